@@ -206,7 +206,7 @@ test("heads sort by measured behaviour", async (t) => {
     .sort((a, b) => b.score - a.score);
   assert.deepEqual(
     await page.getByRole("radio").evaluateAll((radios) => radios.map((radio) => radio.ariaLabel)),
-    expected.map(({ name, score }) => `${name}, ${score.toFixed(2)}`),
+    expected.map(({ name, score }) => `${name}, ≈\u202f${score.toFixed(3)}`),
   );
   assert.ok(await page.getByRole("radio").first().isChecked());
   await assertUsable(page);
@@ -226,7 +226,7 @@ test("switching a head off changes the prediction, and shows what it was", async
     likeliestShares(headOff.logits),
     6e-4,
   );
-  assert.equal(after.find(({ word }) => word === before[0].word).note, `was ${before[0].share.toFixed(3)}`);
+  assert.equal(after.find(({ word }) => word === before[0].word).note, `was ≈\u202f${before[0].share.toFixed(3)}`);
   await assertUsable(page);
   await press(page, "Switch 1 head on again");
   await settled(page);

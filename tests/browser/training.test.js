@@ -6,16 +6,17 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import tasks from "../../web/training/tasks.json" with { type: "json" };
 import { press, ready, useBrowser } from "../support/page.js";
-import { assertUsable, attentionShown, bars, slide, strictPage } from "../support/workbench.js";
+import { assertUsable, attentionShown, bars, numberIn, slide, strictPage } from "../support/workbench.js";
 
 const open = useBrowser();
 const [story, copy, cheat] = tasks;
 
 const legend = (page, kind) => page.locator(`.loss li.${kind}`);
-const lossOf = async (page, kind) => Number(await legend(page, kind).locator("b").textContent());
+const lossOf = async (page, kind) => numberIn(await legend(page, kind).locator("b").textContent());
 const stepOf = async (page) => Number((await legend(page, "current").locator("span").textContent()).replace(/\D/g, ""));
 const sentences = (page) => page.getByLabel("Sentences, one per line");
 const alert = (page) => page.getByRole("alert").textContent();
+const openSettings = (page) => page.getByText("Settings", { exact: true }).press("Enter");
 
 async function train(page) {
   await press(page, "Train");
@@ -53,18 +54,47 @@ test("the lesson chooser opens training, and a run can be paused, stepped and re
   await press(page, "Reset");
   assert.deepEqual([await stepOf(page), await lossOf(page, "current")], [0, first]);
   assert.equal(await lossOf(page, "earlier"), reached);
+  await openSettings(page);
   await enter(page.getByLabel("Seed"), "2");
   assert.notEqual(await lossOf(page, "current"), first);
   await press(page, "Adam");
   assert.equal(await page.getByLabel("Learning rate").inputValue(), "0.02");
 });
 
+test("a phone starts with the sentences and Train, and the rest is folded away and explained", async (t) => {
+  const page = await open(t, "tool=train", { viewport: { width: 360, height: 740 } });
+  const boxes = [sentences(page), page.getByRole("button", { name: "Train", exact: true }), page.locator(".loss")];
+  const [text, action, loss] = await Promise.all(boxes.map((part) => part.boundingBox()));
+  assert.ok(text.y < action.y && action.y < loss.y && loss.y + loss.height <= 740);
+  const folded = [page.getByText("The size of a step."), page.getByRole("slider", { name: "Top-k" })];
+  const visibility = () => Promise.all(folded.map((part) => part.isVisible()));
+  assert.deepEqual(await visibility(), [false, false]);
+  await openSettings(page);
+  await page.getByText("How a word is drawn").press("Enter");
+  await press(page, "One step");
+  assert.deepEqual(await visibility(), [true, true]);
+  await assertUsable(page);
+});
+
+test("rounded numbers say so, and only a word that was cut reads as zero", async (t) => {
+  const page = await open(t, "tool=train");
+  await train(page);
+  const shares = () => page.locator(".prediction li > :last-child").allTextContents();
+  for (const text of [...(await shares()), ...(await page.locator(".loss b").allTextContents())])
+    assert.ok(text.startsWith("≈") && numberIn(text) > 0, text);
+  const weights = (await attentionShown(page)).flat().filter((weight) => weight !== null);
+  assert.ok(Math.min(...weights) > 0 && Math.min(...weights) < 0.0005);
+  await slide(page, "Top-k", 2);
+  assert.deepEqual((await shares()).slice(2), ["0", "0", "0", "0"]);
+});
+
 test("a stripe forms in the copying task, and the uniform run is kept to compare with", async (t) => {
   const page = await open(t, "tool=train");
   await press(page, copy.title);
+  await openSettings(page);
   await press(page, "Uniform");
   await train(page);
-  assert.deepEqual((await attentionShown(page))[3], ["0.250", "0.250", "0.250", "0.250", "", "", "", ""]);
+  assert.deepEqual((await attentionShown(page))[3], [0.25, 0.25, 0.25, 0.25, null, null, null, null]);
   await press(page, "Learned");
   await train(page);
   assert.equal(await stepOf(page), copy.steps);
@@ -150,6 +180,7 @@ test("the screen says when it cannot store the sentences", async (t) => {
 test("bad settings are refused, and divergence keeps the last good weights", async (t) => {
   const page = await open(t, "tool=train");
   await press(page, "One step");
+  await openSettings(page);
   for (const [label, value, message, kept] of [
     ["Learning rate", "0", /greater than 0/, "0.5"],
     ["Seed", "1.5", /whole number/, "1"],
@@ -182,7 +213,7 @@ test("the weights open as a lesson, and the way back finds the run as it was", a
   const opened = await page
     .locator("attention-lab")
     .evaluate(({ trace, currentLesson }) => [currentLesson.tokens[2], trace.step("weights").values.at(-1)]);
-  assert.deepEqual([opened[0], opened[1].map((weight) => weight.toFixed(3))], ["fish", weights.at(-1)]);
+  assert.deepEqual([opened[0], opened[1].map((weight) => Number(weight.toFixed(3)))], ["fish", weights.at(-1)]);
   await press(page, /^Return to/);
   assert.deepEqual([await stepOf(page), await attentionShown(page)], [step, weights]);
 });

@@ -28,19 +28,23 @@ export function strictPage({ scripts = "", more = "" } = {}) {
   return page.replace("<title>", `<meta http-equiv="Content-Security-Policy" content="${policy}"><title>`);
 }
 
+/** A number as it is typeset on screen, with or without its ≈. */
+export const numberIn = (text) => Number(text.replace("≈", "").replace("−", "-"));
+
 /** The generation panel's bars, as `{word, note, share}`. */
-export const bars = (page) =>
-  page.locator(".prediction li").evaluateAll((items) =>
-    items.map((item) => ({
-      word: item.querySelector("bdi").textContent,
-      note: item.querySelector("small").textContent,
-      share: Number(item.lastElementChild.textContent),
-    })),
-  );
+export async function bars(page) {
+  const texts = await page
+    .locator(".prediction li")
+    .evaluateAll((items) => items.map((item) => [...item.children].map((part) => part.textContent.trim())));
+  return texts.map(([word, note, share]) => ({ word, note, share: numberIn(share) }));
+}
 
 export const slide = (page, name, value) => page.getByRole("slider", { name }).fill(`${value}`);
 
-export const attentionShown = (page) =>
-  page
+/** With `null` for a masked cell. */
+export async function attentionShown(page) {
+  const rows = await page
     .locator(".attention tbody")
-    .evaluate((body) => [...body.rows].map((row) => [...row.querySelectorAll("td")].map((cell) => cell.title)));
+    .evaluate((body) => [...body.rows].map((row) => [...row.querySelectorAll("td")].map((cell) => cell.textContent)));
+  return rows.map((row) => row.map((text) => (text ? numberIn(text) : null)));
+}

@@ -1,6 +1,8 @@
 // Text written one draw at a time, with the sampling controls acting on the bars. Any model can supply the logits.
 import { html } from "lit";
 import { guard } from "lit/directives/guard.js";
+import type { Sample } from "../api/index.ts";
+import { approximately } from "../pictures/approximate.ts";
 import { wordBars } from "../pictures/word-bars.ts";
 import type { Host } from "../state/host.ts";
 import { button, textOf } from "../views/widgets.ts";
@@ -82,17 +84,19 @@ export class Generation {
   }
 
   #bars({ logits, words, baseline }: Prediction): unknown {
-    const { core, preferences } = this.#host;
-    const { probabilities, afterTemperature, afterTopK, afterTopP, kept } = core.sample(logits, this.#controls);
-    const before = baseline ? core.sample(baseline, this.#controls).afterTopP : probabilities;
-    const text = (share = 0) => share.toFixed(preferences.decimals);
+    const { core } = this.#host;
+    const now = core.sample(logits, this.#controls);
+    const { probabilities, afterTemperature, afterTopK, afterTopP, kept } = now;
+    const before = baseline && core.sample(baseline, this.#controls);
+    const text = (of: Sample, index: number) =>
+      of.kept[index] ? approximately(core, of.afterTopP[index] as number) : "0";
     const cutBy = (index: number) => (afterTopK[index] ? "topP" : afterTemperature[index] ? "topK" : "temperature");
     const bars = [...words].map(([index, word]) => ({
       word,
       share: afterTopP[index] as number,
-      text: text(afterTopP[index]),
-      mark: before[index],
-      note: kept[index] ? baseline && GENERATION.was(text(before[index])) : GENERATION.cut(GENERATION[cutBy(index)]),
+      text: text(now, index),
+      mark: (before?.afterTopP ?? probabilities)[index],
+      note: kept[index] ? before && GENERATION.was(text(before, index)) : GENERATION.cut(GENERATION[cutBy(index)]),
     }));
     const count = kept.reduce((total, each) => total + each);
     return html`${wordBars(bars)}<p class="hint">${GENERATION.kept(count, kept.length)} ${baseline ? "" : GENERATION.marks}</p>`;
@@ -106,8 +110,8 @@ export class Generation {
       this.#controls = { ...this.#controls, [name]: Number(textOf(event)) };
       this.#host.refresh();
     };
-    return html`<label class="slider"><span class="legend">${GENERATION[name]}</span>
-      <input type="range" max=${most} step=${step} value=${value} aria-valuetext=${text} @input=${slide} /><b aria-hidden="true">${text}</b></label>`;
+    return html`<label class="slider"><span aria-hidden="true">${GENERATION[name]} <span class="legend">${GENERATION.effects[name]}</span></span>
+      <input type="range" aria-label=${GENERATION[name]} aria-description=${GENERATION.effects[name]} max=${most} step=${step} value=${value} aria-valuetext=${text} @input=${slide} /><b aria-hidden="true">${text}</b></label>`;
   }
 
   /** `text` shows what has been written. It comes last, so that the controls stay in place as it grows. */
@@ -120,7 +124,7 @@ export class Generation {
     };
     return html`<section class="aside generation" aria-label=${GENERATION.title}><h3>${GENERATION.title}</h3>${prompt}
       <div class="prediction">${guard([prediction, this.#controls], () => prediction && this.#bars(prediction))}</div>
-      <div>${(Object.keys(PLAIN) as (keyof typeof PLAIN)[]).map((name) => this.#slider(name))}</div>
+      <details ?open=${this.#host.isWide}><summary>${GENERATION.controls}</summary>${(Object.keys(PLAIN) as (keyof typeof PLAIN)[]).map((name) => this.#slider(name))}</details>
       <div class="controls bottom">${button(GENERATION.one, () => this.#draw(), { disabled: !prediction || !!writing })}
         ${button(writing ? GENERATION.stop : GENERATION.many, () => (writing ? this.stop() : this.#write()), { disabled: !prediction && !writing })}
         ${button(GENERATION.clear, clear)}</div>

@@ -1,10 +1,14 @@
 import { html } from "lit";
+import type { Core } from "../api/index.ts";
+import { PICTURES } from "../wording/pictures.ts";
+import { approximately, digitsOf } from "./approximate.ts";
 
 /** Past this the numbers would not fit, and show only under the pointer. */
 const MOST_WITH_NUMBERS = 8;
 
 /** Attention weights that are not a step of a trace, with a row and a column for each token. */
 export function attentionTable(
+  core: Core,
   name: string,
   tokens: readonly string[],
   weightAt: (row: number, column: number) => number,
@@ -14,9 +18,11 @@ export function attentionTable(
   const cell = (row: number, column: number) => {
     if (isCausal && column > row) return html`<td class="masked"></td>`;
     const weight = weightAt(row, column);
-    return html`<td class="weighted" title=${weight.toFixed(3)} .style=${`--weight:${weight}`}><span>${weight.toFixed(2)}</span></td>`;
+    const digits = digitsOf(core, weight);
+    return html`<td class="weighted ${digits.includes("e") ? "tiny" : ""}" title=${approximately(core, weight)} .style=${`--weight:${weight}`}><span>${digits}</span></td>`;
   };
-  return html`<table class="attention ${tokens.length > MOST_WITH_NUMBERS ? "dense" : ""}" aria-label=${name}>
+  return html`<table class="attention ${tokens.length > MOST_WITH_NUMBERS ? "dense" : ""}" aria-label=${name} .style=${`--columns:${tokens.length}`}>
+    <caption class="hint">${PICTURES.weightsTable}</caption>
     <thead><tr><td></td>${tokens.map(label)}</tr></thead>
     <tbody>${tokens.map((token, row) => html`<tr>${label(token)}${tokens.map((_, column) => cell(row, column))}</tr>`)}</tbody></table>`;
 }

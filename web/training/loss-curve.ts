@@ -1,11 +1,13 @@
 import { html } from "lit";
+import type { Core } from "../api/index.ts";
+import { approximately } from "../pictures/approximate.ts";
 import { when } from "../views/text.ts";
 import { TRAINING } from "../wording/training.ts";
 import type { Run, Setup } from "./run.ts";
 
 const WIDTH = 200;
 const HEIGHT = 150;
-const SETTINGS = ["causal", "attention", "optimiser", "learningRate", "seed"] as const;
+export const SETTINGS = ["causal", "attention", "optimiser", "learningRate", "seed"] as const;
 
 export const optionName = (value: unknown) => (TRAINING.options as Record<string, string>)[`${value}`] ?? value;
 
@@ -15,7 +17,7 @@ const differences = (setup: Setup, other: Setup) =>
     TRAINING.setting(TRAINING[name], optionName(setup[name])),
   );
 
-export function lossCurve({ trainer, earlier, task, setup }: Run, decimals: number): unknown {
+export function lossCurve({ trainer, earlier, task, setup }: Run, core: Core): unknown {
   const { losses, lowestHonestLoss } = trainer;
   const before = earlier?.losses ?? [];
   const steps = Math.ceil(Math.max(1, trainer.steps, before.length - 1) / task.steps) * task.steps;
@@ -27,8 +29,8 @@ export function lossCurve({ trainer, earlier, task, setup }: Run, decimals: numb
       "",
     );
   const entry = (kind: string, label: string, loss = 0) =>
-    html`<li class=${kind}><span>${label}</span> <b>${loss.toFixed(decimals)}</b></li>`;
-  return html`<figure class="loss"><figcaption class="legend">${TRAINING.loss}</figcaption>
+    html`<li class=${kind}><span>${label}</span> <b>${approximately(core, loss)}</b></li>`;
+  return html`<figure class="loss"><figcaption class="legend">${TRAINING.lossCaption}</figcaption>
     <svg class="drawing" viewBox="-18 -8 222 176" aria-hidden="true"><path class="axis" d="M0 0V${HEIGHT}H${WIDTH}" />
       <g class="tick" text-anchor="end"><text x="-5" y="4">${top}</text><text x="-5" y="164">0</text><text x=${WIDTH} y="164">${TRAINING.steps(steps)}</text></g>
       <path class="lowest" d="M0 ${y(lowestHonestLoss)}H${WIDTH}" /><path class="earlier" d=${path(before)} /><path class="current" d="${path(losses)}h0" /></svg>

@@ -1,13 +1,14 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { live } from "lit/directives/live.js";
+import { approximately } from "../pictures/approximate.ts";
 import { attentionTable } from "../pictures/attention-table.ts";
 import type { Host, Workbench } from "../state/host.ts";
 import { when } from "../views/text.ts";
 import { button, choices, field, icon, menu, problem, textOf } from "../views/widgets.ts";
 import { FRAME } from "../wording/lab.ts";
 import { TRAINING } from "../wording/training.ts";
-import { lossCurve, optionName } from "./loss-curve.ts";
+import { lossCurve, optionName, SETTINGS } from "./loss-curve.ts";
 import { Run, type Setup, type Task } from "./run.ts";
 import { SentenceWriter } from "./sentence-writer.ts";
 import tasks from "./tasks.json";
@@ -32,8 +33,15 @@ function settingsView(run: Run): unknown {
       html`<input type="number" step="any" .value=${`${run.setup[name]}`} @change=${onChange} />`,
     );
   };
-  return html`<div class="controls settings">${either("causal", true, false)}${either("attention", "learned", "uniform")}
-    ${either("optimiser", "sgd", "adam")}${number("learningRate", (rate) => run.setRate(rate))}${number("seed", (seed) => run.change({ seed }))}</div>`;
+  const controls = {
+    causal: either("causal", true, false),
+    attention: either("attention", "learned", "uniform"),
+    optimiser: either("optimiser", "sgd", "adam"),
+    learningRate: number("learningRate", (rate) => run.setRate(rate)),
+    seed: number("seed", (seed) => run.change({ seed })),
+  };
+  return html`<details class="settings"><summary>${TRAINING.settings}</summary>
+    <div class="controls">${SETTINGS.map((name) => html`<div>${controls[name]}<p class="hint">${TRAINING.effects[name]}</p></div>`)}</div>${problem(run.settingProblem)}</details>`;
 }
 
 function sentencesView(run: Run, isReadOnly: boolean): unknown {
@@ -42,11 +50,11 @@ function sentencesView(run: Run, isReadOnly: boolean): unknown {
     run.type(text);
     run.useTyped();
   };
-  return html`<div class="sentences">${field(
+  return html`${field(
     TRAINING.sentences,
     html`<textarea dir="auto" rows="8" wrap="off" spellcheck="false" autocapitalize="off" ?readonly=${isReadOnly} aria-invalid=${!!run.textProblem}
       .value=${live(run.typed)} @input=${(event: Event) => run.type(textOf(event))} @change=${() => run.useTyped()}></textarea>`,
-  )}${when(run.typed !== text, () => button(TRAINING.restore, restore, { kind: "quiet" }))}</div>`;
+  )}${when(run.typed !== text, () => button(TRAINING.restore, restore, { kind: "quiet" }))}`;
 }
 
 export function trainingWorkbench(host: Host): Workbench {
@@ -86,18 +94,20 @@ export function trainingWorkbench(host: Host): Workbench {
         { title: TRAINING.lessonTitle(isOwn ? TRAINING.title : task.title, trainer.steps), ...trainer.lesson(words) },
         { from: workbench, step: "weights" },
       );
-    return html`<div class="page with-aside"><div class="work">
+    return html`<div class="page with-aside training"><div class="work">
       <nav class="parts" aria-label=${TRAINING.tasks}>${tasks.map((each) => html`<button aria-current=${each === task ? "true" : nothing} @click=${() => choose(each)}>${each.title}</button>`)}</nav>
       <h2>${isOwn ? TRAINING.title : task.title}</h2><p class="prose">${isOwn ? TRAINING.ownText : task.lookFor}</p>
-      <div class="controls bottom transport">
-        ${button(html`${icon(isRunning ? "pause" : "play")}${isRunning ? FRAME.pause : TRAINING.train}`, () => (isRunning ? run.pause() : run.start()), { kind: "primary" })}
-        ${button(TRAINING.step, () => run.step())}${button(FRAME.reset, () => run.change({}))}${button(TRAINING.open, open)}</div>
-      ${[run.textProblem, run.settingProblem, trainer.divergence?.message].map(problem)}${when(!run.isSaved, () => html`<p class="notice" role="status">${TRAINING.notSaved}</p>`)}
-      <p class="unseen" role="status">${isRunning ? "" : `${TRAINING.steps(trainer.steps)}. ${TRAINING.loss} ${trainer.loss.toFixed(2)}`}</p>
-      <div class="panels">${lossCurve(run, host.preferences.decimals)}
+      <div class="panels"><div class="stack sentences">${keyed(run, sentencesView(run, host.isReadOnly))}
+          <div class="controls bottom transport">
+            ${button(html`${icon(isRunning ? "pause" : "play")}${isRunning ? FRAME.pause : TRAINING.train}`, () => (isRunning ? run.pause() : run.start()), { kind: "primary" })}
+            ${button(TRAINING.step, () => run.step(), { kind: "quiet" })}${button(FRAME.reset, () => run.change({}), { kind: "quiet" })}</div>
+          ${[run.textProblem, trainer.divergence?.message].map(problem)}${when(!run.isSaved, () => html`<p class="notice" role="status">${TRAINING.notSaved}</p>`)}</div>
+        ${lossCurve(run, host.core)}
         <div class="watched">${menu(TRAINING.watched, Object.fromEntries(sentences.entries()), `${watched}`, (index) => watch(sentences[Number(index)] as string))}
-          ${attentionTable(TRAINING.attention, [trainer.startMark, ...words], (row, column) => weights[row]?.[column] as number, setup.causal)}</div>
-        ${keyed(run, sentencesView(run, host.isReadOnly))}</div>
+          ${attentionTable(host.core, TRAINING.attention, [trainer.startMark, ...words], (row, column) => weights[row]?.[column] as number, setup.causal)}
+          ${button(TRAINING.open, open, { kind: "quiet" })}</div></div>
+      <p class="unseen" role="status">${isRunning ? "" : `${TRAINING.steps(trainer.steps)}. ${TRAINING.loss} ${approximately(host.core, trainer.loss)}`}</p>
+      ${when(!isOwn, () => html`<p class="prose">${task.afterwards}</p>`)}
       ${settingsView(run)}</div>${keyed(run, writer.view())}</div>`;
   }
 

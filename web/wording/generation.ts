@@ -9,9 +9,15 @@ export const GENERATION = {
   temperature: "Temperature",
   topK: "Top-k",
   topP: "Top-p",
+  controls: "How a word is drawn",
+  effects: {
+    temperature: "sharpens or flattens",
+    topK: "keeps the k likeliest",
+    topP: "keeps the likeliest, up to a total of p",
+  },
   off: "off",
   cut: (control: string) => `cut by ${control.toLowerCase()}`,
   was: (text: string) => `was ${text}`,
   kept: (count: number, all: number) => `${count < all ? `${whole(count)} of` : "All"} ${whole(all)} can be drawn.`,
-  marks: "Ticks mark the plain softmax. Temperature sharpens or flattens it, and top-k and top-p drop unlikely words.",
+  marks: "Ticks mark the plain softmax.",
 };

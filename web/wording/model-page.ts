@@ -52,6 +52,7 @@ export const MODEL = {
     induction: "Mean weight on what followed a repeated token before.",
   },
   unmeasured: "This prompt has no such token.",
+  scores: "Each shows layer·head and this mean, rounded.",
   head: (layer: number, head: number) => `Layer ${layer + 1}, head ${head + 1}`,
   off: "off",
   switchOff: "Switch off",
