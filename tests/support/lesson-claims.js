@@ -264,6 +264,12 @@ export const CLAIMS = {
         s.probabilities.map((row, i) => row.map((p, j) => (p - (i === j)) / 3)),
         1e-8,
       ),
+    "grad.wu": (_, { lesson, trace }) =>
+      same(
+        descended(lesson).predict.wu,
+        lesson.predict.wu.map((row, i) => row.map((entry, j) => entry - trace.step("grad.wu").values[i][j])),
+        1e-8,
+      ),
     "grad.q": all(rowIs("grad.q", 0, [0, 0]), (s) => differ(s["grad.q"][2], [0, 0])),
     "next.loss": (s, { lesson }) => {
       rising(s.probabilities[2][2], s["next.probabilities"][2][2]);

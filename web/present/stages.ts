@@ -1,5 +1,6 @@
 // Groups a trace's steps into the stages of the rail.
 import type { Lesson, Step, Trace } from "../api/index.ts";
+import { masksOf } from "../editing/masks.ts";
 import type { STAGE_NAMES } from "../wording/steps.ts";
 
 export type StageId = keyof typeof STAGE_NAMES;
@@ -17,6 +18,18 @@ export const COST = "cost";
 
 /** Whether a page shows something other than a step. */
 export const isPanel = (page: string): page is typeof RECAP | typeof COST => page === RECAP || page === COST;
+
+export function maskKindOf(lesson: Lesson): "none" | "causal" | "custom" {
+  const masks = masksOf(lesson);
+  if (!masks.length) return "none";
+  return masks.length === 1 && masks[0] === "causal" ? "causal" : "custom";
+}
+
+/** Whether a stage passes the scores on unchanged, because the lesson has it switched off. */
+export const isIdle = (stage: StageId, lesson: Lesson) =>
+  stage === "mask"
+    ? maskKindOf(lesson) === "none"
+    : stage === "scale" && lesson.scale === "none" && lesson.softcap === undefined;
 
 const PATTERNS: [RegExp, StageId][] = [
   [/^grad\./, "gradients"],

@@ -1,8 +1,7 @@
 import { html, nothing } from "lit";
 import type { Lesson } from "../api/index.ts";
-import { masksOf } from "../editing/masks.ts";
 import { Figure } from "../present/equation.ts";
-import type { Stage, StageId } from "../present/stages.ts";
+import { isIdle, maskKindOf, type Stage, type StageId } from "../present/stages.ts";
 import type { Lab } from "../state/lab.ts";
 import { FRAME } from "../wording/lab.ts";
 import { PRACTICE } from "../wording/practice.ts";
@@ -11,13 +10,12 @@ import { thumbnail } from "./heat.ts";
 import { when, withSubscripts } from "./text.ts";
 import { icon } from "./widgets.ts";
 
+/** A stage with more parts than this offers a way past them. */
+const MOST_PARTS_TO_WALK = 8;
+
 function badgeOf(stage: StageId, lesson: Lesson): string | undefined {
-  if (stage === "scale")
-    return lesson.scale === "none" && lesson.softcap === undefined ? SETTING_BADGES.off : undefined;
-  if (stage !== "mask") return undefined;
-  const masks = masksOf(lesson);
-  if (!masks.length) return SETTING_BADGES.none;
-  return masks.length === 1 && masks[0] === "causal" ? SETTING_BADGES.causal : SETTING_BADGES.custom;
+  if (stage === "mask") return SETTING_BADGES[maskKindOf(lesson)];
+  return isIdle(stage, lesson) ? SETTING_BADGES.off : undefined;
 }
 
 function stageView(lab: Lab, { id, pages }: Stage, isCurrent: boolean): unknown {
@@ -28,7 +26,7 @@ function stageView(lab: Lab, { id, pages }: Stage, isCurrent: boolean): unknown 
   const badge = toDo ? PRACTICE.toDo(toDo) : badgeOf(id, lab.lesson);
   const picture =
     step && thumbnail(Figure.of(lab.trace, step, lab.host.preferences.orientation), lab.hidesPartOf(step));
-  return html`<li><button aria-current=${isCurrent ? "step" : nothing} @click=${() => lab.goTo(pages[0])}>
+  return html`<li><button class=${isIdle(id, lab.lesson) ? "idle" : ""} aria-current=${isCurrent ? "step" : nothing} @click=${() => lab.goTo(pages[0])}>
     ${picture ?? icon(id === "cost" ? "plot" : "list")}<span>${STAGE_NAMES[id]} ${when(badge, () => html`<small>${badge}</small>`)}</span></button></li>`;
 }
 
@@ -39,11 +37,23 @@ export function railView(lab: Lab): unknown {
     <ol>${stages.map((stage) => stageView(lab, stage, stage.id === current))}</ol></div>`;
 }
 
+function skipView(lab: Lab, { id, pages }: Stage): unknown {
+  const { stages } = lab;
+  const following = stages[stages.findIndex((stage) => stage.id === id) + 1];
+  if (!following || pages.length <= MOST_PARTS_TO_WALK) return nothing;
+  const skip = () => {
+    lab.goTo(following.pages[0]);
+    // The button leaves with its stage.
+    lab.host.afterRender((root) => root.querySelector<HTMLElement>(".lab")?.focus({ preventScroll: true }));
+  };
+  return html`<button class="link skip" @click=${skip}>${FRAME.skipTo(STAGE_NAMES[following.id])}</button>`;
+}
+
 /** The steps within a stage that has several, such as Q, K and V. */
 export function partsView(lab: Lab): unknown {
   const { stage, cursor } = lab;
   if (!stage || stage.pages.length < 2) return nothing;
   const part = (page: string) =>
     html`<button aria-current=${page === cursor.page ? "step" : nothing} @click=${() => lab.goTo(page)}>${withSubscripts(shortName(page))}</button>`;
-  return html`<div class="parts" role="group" aria-label=${FRAME.partsOf(STAGE_NAMES[stage.id])}>${stage.pages.map(part)}</div>`;
+  return html`<div class="parts" role="group" aria-label=${FRAME.partsOf(STAGE_NAMES[stage.id])}>${stage.pages.map(part)}${skipView(lab, stage)}</div>`;
 }

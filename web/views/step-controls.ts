@@ -1,6 +1,6 @@
 // The settings that belong to the step on screen.
 import { html, nothing } from "lit";
-import type { Lesson } from "../api/index.ts";
+import type { Lesson, Mask } from "../api/index.ts";
 import { fieldOf, hasOwnKeys, isAdditiveMask, setMatrix } from "../editing/entries.ts";
 import { setFields } from "../editing/fields.ts";
 import { masksOf, setMasks, toggleMask } from "../editing/masks.ts";
@@ -14,7 +14,7 @@ import {
   widthOf,
   widthStep,
 } from "../editing/resize.ts";
-import type { StageId } from "../present/stages.ts";
+import { maskKindOf, type StageId } from "../present/stages.ts";
 import { BASELINES } from "../state/comparison.ts";
 import type { Lab } from "../state/lab.ts";
 import { CONTROLS, FRAME } from "../wording/lab.ts";
@@ -82,18 +82,22 @@ function scaleControls(lab: Lab): unknown[] {
 }
 
 function maskControls(lab: Lab): unknown[] {
-  const masks = masksOf(lab.lesson);
+  const kind = maskKindOf(lab.lesson);
+  const option = (name: typeof kind, masks: Mask[]) => ({
+    label: CONTROLS.masks[name],
+    isChosen: kind === name,
+    choose: () => lab.edit(setMasks(masks)),
+  });
+  // A lesson's own mask stays on offer after another is chosen.
+  const custom = [lab.lesson, lab.document.original].find((lesson) => maskKindOf(lesson) === "custom");
   const { selected } = lab.cursor;
   const isOnAdditiveMask = isAdditiveMask(lab.selectedStep) && !selected.inBaseline;
   const isMasked = lab.explanation.result.text === "-inf";
   return [
     choices(CONTROLS.mask, [
-      { label: CONTROLS.maskOff, isChosen: !masks.length, choose: () => lab.edit(setMasks([])) },
-      {
-        label: CONTROLS.maskCausal,
-        isChosen: masks.length === 1 && masks[0] === "causal",
-        choose: () => lab.edit(setMasks(["causal"])),
-      },
+      option("none", []),
+      option("causal", ["causal"]),
+      ...(custom ? [option("custom", masksOf(custom))] : []),
     ]),
     isOnAdditiveMask
       ? button(isMasked ? CONTROLS.allowCell : CONTROLS.maskCell, () => lab.edit(toggleMask(lab.trace, selected)))
@@ -141,9 +145,10 @@ function decodeControls(lab: Lab): unknown[] {
 function takeStepControls(lab: Lab): unknown[] {
   const { predict } = lab.lesson;
   // Offered beside the gradients that a step uses, and not beside those that only lead to them.
-  if (!predict || lab.trace.find(lab.cursor.page.slice("grad.".length))?.operands.length !== 0) return [];
+  const isUsed = lab.trace.find(lab.cursor.page.slice("grad.".length))?.operands.length === 0;
+  if (!predict || predict.learningRate !== undefined || !isUsed) return [];
   const take = async () => {
-    await lab.edit(setFields({ predict: { ...predict, learningRate: predict.learningRate ?? FIRST_LEARNING_RATE } }));
+    await lab.edit(setFields({ predict: { ...predict, learningRate: FIRST_LEARNING_RATE } }));
     lab.goTo(lab.pages.find((page) => page.startsWith("next.")));
   };
   return [button(CONTROLS.takeStep, take)];
@@ -162,12 +167,20 @@ function keepStepControls(lab: Lab): unknown[] {
   ];
 }
 
-const BY_STAGE: Partial<Record<StageId, (lab: Lab) => unknown[]>> = {
-  tokens: (lab) => [
+/** On a phone these would fill the screen before any number shows. */
+function sizeControls(lab: Lab): unknown[] {
+  const counters = [
     tokenCounter(lab, "queries"),
     when(hasOwnKeys(lab.lesson), () => tokenCounter(lab, "keys")),
     (lab.lesson.x ? (["embedding"] as const) : (["key", "value"] as const)).map((width) => widthCounter(lab, width)),
-  ],
+  ];
+  return lab.host.isNarrow
+    ? [html`<details><summary>${CONTROLS.changeSizes}</summary><div class="controls">${counters}</div></details>`]
+    : counters;
+}
+
+const BY_STAGE: Partial<Record<StageId, (lab: Lab) => unknown[]>> = {
+  tokens: sizeControls,
   project: (lab) => [widthCounter(lab, lab.cursor.page.startsWith("v") ? "value" : "key")],
   scale: scaleControls,
   mask: maskControls,

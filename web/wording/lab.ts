@@ -1,5 +1,5 @@
 // The frame of the lab: its buttons, notices and the controls under a step.
-import { counted, formatted, quoted, whole } from "./grammar.ts";
+import { counted, formatted, listed, quoted, whole } from "./grammar.ts";
 
 export const FRAME = {
   product: "Attention Lab",
@@ -16,6 +16,7 @@ export const FRAME = {
   dismiss: "Dismiss",
   steps: "Steps",
   partsOf: (stage: string) => `Parts of ${stage}`,
+  skipTo: (stage: string) => `Skip to ${stage}`,
   heads: "Heads",
   back: "Back",
   next: "Next",
@@ -76,6 +77,7 @@ export const CONTROLS = {
     key: "Add a dimension to Q and K",
     value: "Add a dimension to V",
   },
+  changeSizes: "Change the sizes",
   perHead: (size: string) => `${size} per head`,
   removeToken: (label: string) => `Remove the token ${quoted(label)}`,
   removeDimension: {
@@ -88,8 +90,7 @@ export const CONTROLS = {
   scaleByRoot: "Divide by √d",
   scaleByNumber: "Multiply",
   mask: "Mask",
-  maskOff: "None",
-  maskCausal: "Causal",
+  masks: { none: "None", causal: "Causal", custom: "Custom" },
   maskHint: "Or choose a cell of the mask.",
   queryOffset: (position: number) => `The first query is at position ${position}.`,
   maskCell: "Mask this cell",
@@ -143,6 +144,7 @@ export const RECAP_WORDS = {
   },
   labelCaveat: "A label gives the origin, and says nothing of correctness.",
   links: "What it builds on, and what builds on it",
+  buildsOn: (titles: string[]) => `Builds on ${listed(titles.map(quoted))}.`,
   continueWith: (title: string) => `Continue with ${quoted(title)}`,
 };
 

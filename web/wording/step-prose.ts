@@ -134,10 +134,16 @@ const WRITERS: Record<string, Writer> = {
     "Combine the masks",
     "Each mask is a matrix to add, so together they are their sum. A key is allowed only where every mask allows it.",
   ],
-  masked: ({ lesson }) => [
-    (lesson.mask ?? "none") === "none" ? "There is no mask" : "Mask what a token may not see",
-    "The mask adds 0 to an allowed score and −∞ to a forbidden one. Softmax will give a score of −∞ a weight of exactly 0.",
-  ],
+  masked: ({ lesson }) =>
+    (lesson.mask ?? "none") === "none"
+      ? [
+          "There is no mask",
+          "Every key is allowed, so the scores pass through unchanged. A mask would add −∞ to a forbidden score, and softmax would give it a weight of exactly 0.",
+        ]
+      : [
+          "Mask what a token may not see",
+          "The mask adds 0 to an allowed score and −∞ to a forbidden one. Softmax will give a score of −∞ a weight of exactly 0.",
+        ],
   weights: ({ row }) => [
     `Turn each ${row} into weights`,
     `Softmax raises e to each score and divides by the ${row}’s total. The weights say how a token shares its attention among the positions.`,
@@ -233,9 +239,10 @@ function writerFor(id: string, operation: string): Writer {
       const [gradient, factor] = [true, false].map(
         (isGradient) => stepNames(operands.find((each) => each.startsWith("grad.") === isGradient) ?? "").cell,
       );
+      const of = stepNames(id.slice("grad.".length).split(".via.")[0] as string).cell;
       return [
         `Work out ${cell}`,
-        `On the way forward this was multiplied with ${factor}. So the gradient of their product, ${gradient}, comes back multiplied with ${factor}, transposed.`,
+        `How does the loss change with ${/^[a-z]/.test(of) ? `each ${of}` : of}? On the way forward it was multiplied with ${factor}, so their product’s gradient, ${gradient}, comes back through ${factor}, transposed.`,
       ];
     };
   }
