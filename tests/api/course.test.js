@@ -12,7 +12,7 @@ const { LESSONS, FACTS } = await importSource("lessons/index.ts");
 const { plainText, readPassage } = await importSource("present/prose.ts");
 const { stagesOf } = await importSource("present/stages.ts");
 const { patched } = await importSource("editing/fields.ts");
-const { FACT_TOPICS, LESSON_TOPICS, layoutAround, layoutCourse } = await importSource("course/graph.ts");
+const { FACT_TOPICS, factsNewIn, LESSON_TOPICS, layoutAround, layoutCourse } = await importSource("course/graph.ts");
 
 const wordingsOf = (passage) => (typeof passage === "string" ? [{ text: passage }] : passage);
 const passagesOf = ({ statement, givens = [], verification = [] }) => [statement, ...givens, ...verification];
@@ -91,7 +91,7 @@ test("each fact is used, builds on earlier facts alone, and has a source unless 
 
 test("in every graph, links are real and point right, and nothing overlaps or stands alone", () => {
   const topics = [...FACT_TOPICS.values(), ...LESSON_TOPICS.values()];
-  for (const { places, links } of [layoutCourse(false), layoutCourse(true), ...topics.map(layoutAround)]) {
+  for (const { places, links } of [layoutCourse(), ...topics.map(layoutAround)]) {
     const topicAt = new Map([...places].map(([topic, place]) => [place, topic]));
     for (const route of links) {
       assert.ok(topicAt.get(route.at(-1)).needs.includes(topicAt.get(route[0])));
@@ -106,6 +106,18 @@ test("in every graph, links are real and point right, and nothing overlaps or st
       }
     }
   }
+});
+
+test("the map has each fact once, and room for two under a lesson", () => {
+  const groups = [...LESSON_TOPICS.values()].map(factsNewIn);
+  assert.deepEqual(
+    groups
+      .flat()
+      .map(({ id }) => id)
+      .sort(),
+    [...FACTS.keys()].sort(),
+  );
+  assert.ok(groups.every(({ length }) => length <= 2));
 });
 
 test("a topic's graph shows all that it needs and all that uses it", () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible } from "../support/axe.js";
-import { press, ready, useBrowser } from "../support/page.js";
+import { press, ready, typeInto, useBrowser } from "../support/page.js";
 
 const open = useBrowser();
 const COST = "lesson=cost&step=cost";
@@ -85,6 +85,48 @@ test("the graph leads to facts and lessons", async (t) => {
   assert.equal(await page.getByRole("dialog").count(), 0);
 });
 
+test("facts join the wide map under their lessons, and add no links", async (t) => {
+  const page = await open(t);
+  await press(page, /choose a lesson/);
+  await press(page, "Map");
+  const links = () => page.locator(".graph path").count();
+  const before = await links();
+  await page.getByLabel("Show the facts too").check();
+  assert.equal(await links(), before);
+  await assertAccessible(page, "map");
+  const [lesson, fact] = await Promise.all(
+    ["Why order needs positions", "ALiBi"].map((name) => topic(page, name).boundingBox()),
+  );
+  assert.ok(fact.x === lesson.x && fact.y > lesson.y);
+  await topic(page, "ALiBi").press("Enter");
+  await page.getByRole("dialog", { name: "ALiBi" }).waitFor();
+});
+
+test("the chooser marks the lessons that have saved edits", async (t) => {
+  const page = await open(t, "lesson=rope");
+  async function marked() {
+    await press(page, /choose a lesson/);
+    return page.locator(".card", { hasText: "Edited" }).locator("b").allTextContents();
+  }
+  await typeInto(page, "x", 0, 0, "7");
+  await page.goto(page.url().replace("rope", "cosine"));
+  await page.reload();
+  await ready(page);
+  assert.deepEqual(await marked(), ["RoPE and relative distance"]);
+  await assertAccessible(page, "chooser");
+  await press(page, /^RoPE/);
+  await press(page, "Reset");
+  await ready(page);
+  assert.deepEqual(await marked(), []);
+});
+
+test("a recap labels the origin only of parts that it has", async (t) => {
+  const page = await open(t, "lesson=cat-sat&step=recap");
+  const proof = await page.locator(".proof").innerText();
+  assert.match(proof, /Statement: AI-adapted/);
+  assert.doesNotMatch(proof, /Verification/);
+});
+
 for (const colorScheme of ["light", "dark"]) {
   test(`the cost page and the map are accessible and fit a phone, ${colorScheme}`, async (t) => {
     const page = await open(t, COST, { ...PHONE, colorScheme });
@@ -93,11 +135,11 @@ for (const colorScheme of ["light", "dark"]) {
 
     await press(page, /What attention costs/);
     await press(page, "Map");
-    await page.evaluate(() => new Promise(requestAnimationFrame));
-    const { x, width } = await page.locator(".topic[aria-current]").boundingBox();
-    assert.ok(x >= 0 && x + width <= PHONE.viewport.width, "the map opens on the current lesson");
+    const item = page.getByRole("listitem").filter({ has: page.locator(".topic[aria-current]") });
+    assert.match(await item.innerText(), /^What attention costs\s+Builds on “The KV cache and grouped queries”\.$/);
     await page.getByLabel("Show the facts too").check();
     await assertAccessible(page, "map");
+    assert.ok(await page.locator(".dialog-body").evaluate((box) => box.scrollWidth <= box.clientWidth));
     await topic(page, "A whole block").click();
     await page.waitForURL(/lesson=block/);
   });

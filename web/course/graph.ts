@@ -34,6 +34,7 @@ for (const [id, topic] of FACT_TOPICS)
   topic.needs = (FACTS.get(id)?.dependsOn ?? []).flatMap((need) => FACT_TOPICS.get(need) ?? []);
 for (const [id, topic] of LESSON_TOPICS) topic.needs = needsOf(LESSONS.get(id) as Lesson);
 
+const isLesson = ({ kind }: Topic) => kind === "lesson";
 const usersOf = (topic: Topic) => ALL.filter(({ needs }) => needs.includes(topic));
 
 export function topicOf(lesson: Lesson, id: string | undefined): Topic {
@@ -52,15 +53,14 @@ export function layoutAround(centre: Topic): Layout<Topic> {
     for (const topic of [...direct, ...near.flatMap(neighbours)])
       columnOf.set(topic, near.includes(topic) ? direction : 2 * direction);
   }
-  return arrange(columnOf);
+  return arrange(new Map([...columnOf].sort(([, a], [, b]) => a - b)));
 }
 
-/** Lessons stand after all that they need, and each fact just before its first use. */
-export function layoutCourse(withFacts: boolean): Layout<Topic> {
-  const shown = withFacts ? ALL : [...LESSON_TOPICS.values()];
-  const earliest = (topic: Topic): number =>
-    Math.max(-1, ...topic.needs.filter((need) => shown.includes(need)).map(earliest)) + 1;
-  const column = (topic: Topic): number =>
-    topic.kind === "fact" && usersOf(topic).length ? Math.min(...usersOf(topic).map(column)) - 1 : earliest(topic);
-  return arrange(new Map(shown.map((topic) => [topic, column(topic)])));
+export function layoutCourse(): Layout<Topic> {
+  const column = ({ needs }: Topic): number => Math.max(-1, ...needs.filter(isLesson).map(column)) + 1;
+  return arrange(new Map(ALL.filter(isLesson).map((topic) => [topic, column(topic)])));
 }
+
+/** The facts that no earlier lesson of the course uses. */
+export const factsNewIn = (lesson: Topic) =>
+  lesson.needs.filter((need) => !isLesson(need) && usersOf(need).find(isLesson) === lesson);

@@ -6,7 +6,7 @@ export interface Place {
 }
 
 export interface Layout<Node> {
-  /** From left to right, and down each column. */
+  /** In the order given. */
   places: Map<Node, Place>;
   /** Each link as its place in every column from its start to its end. */
   links: Place[][];
@@ -81,7 +81,7 @@ export function arrange<Node extends { needs: Node[] }>(levels: Map<Node, number
   const top = Math.min(...all.map(({ row }) => row));
   for (const slot of all) slot.row -= top;
   return {
-    places: new Map(all.filter(({ height }) => height === 1).map((slot) => [slot.node, slot])),
+    places: new Map([...levels.keys()].map((node) => [node, slotOf(node)])),
     links,
     columns: columns.length,
     rows: Math.max(...all.map(({ row }) => row)) + 1,

@@ -21,9 +21,9 @@ function passages(lab: Lab, list: readonly Passage[] = []): unknown[] {
     .map((pieces) => proseView(lab, pieces));
 }
 
-function provenance({ provenance: labels = {} }: About): unknown[] {
+function provenance(about: About): unknown[] {
   return (["statement", "verification"] as const).flatMap((part) => {
-    const label = labels[part];
+    const label = about[part]?.length && about.provenance?.[part];
     return label
       ? html`${RECAP_WORDS.labelled[part]}: <span class="badge">${label}</span> <span class="hint">${RECAP_WORDS.labelMeanings[label]}</span>`
       : [];
@@ -45,7 +45,9 @@ function continuation(lab: Lab): unknown {
   const ids = [...LESSONS.keys()];
   const following = lab.lessonId && lab.host.shows("lessons") ? ids[ids.indexOf(lab.lessonId) + 1] : undefined;
   const title = LESSONS.get(following ?? "")?.title;
-  return following && title ? button(RECAP_WORDS.continueWith(title), () => lab.host.openLesson(following)) : nothing;
+  return following && title
+    ? button(RECAP_WORDS.continueWith(title), () => lab.host.openLesson(following), { kind: "primary" })
+    : nothing;
 }
 
 export function recapView(lab: Lab): unknown {
@@ -53,6 +55,7 @@ export function recapView(lab: Lab): unknown {
   const facts = factsOf(lab.lesson).map(
     ({ name, text }, index) => html`<b>${RECAP_WORDS.factNumber(index + 1)} · ${name}.</b> ${withSubscripts(text)}`,
   );
+  const labels = provenance(about);
   const topic = topicOf(lab.lesson, lab.lessonId);
   const layout = layoutAround(topic);
   return html`<div class="recap">
@@ -63,8 +66,8 @@ export function recapView(lab: Lab): unknown {
       ${section(RECAP_WORDS.facts, facts)}
       ${section(RECAP_WORDS.verification, passages(lab, about.verification))}
       ${section(RECAP_WORDS.references, (about.references ?? []).map(referenceView))}
-      ${section(RECAP_WORDS.provenance, provenance(about))}
-      ${when(about.provenance, () => html`<p class="hint">${RECAP_WORDS.labelCaveat}</p>`)}
+      ${section(RECAP_WORDS.provenance, labels)}
+      ${when(labels.length, () => html`<p class="hint">${RECAP_WORDS.labelCaveat}</p>`)}
     </div>
     ${when(layout.links.length, () => html`<div class="links"><h3>${RECAP_WORDS.links}</h3>${graphView(lab.host, layout, topic)}</div>`)}
   </div>`;

@@ -4,7 +4,9 @@ import { LESSON_TOPICS, layoutCourse } from "../course/graph.ts";
 import { graphView } from "../course/graph-view.ts";
 import { lessonFromSentence, wordsOf } from "../editing/sentence.ts";
 import { LESSONS } from "../lessons/index.ts";
+import { Draft } from "../state/draft.ts";
 import type { Dialog, Host } from "../state/host.ts";
+import type { Lab } from "../state/lab.ts";
 import { fromLibrary, libraryEntries, removeFromLibrary } from "../state/library.ts";
 import { when } from "../views/text.ts";
 import { button, checkbox, choices, field, iconButton, problem, textOf } from "../views/widgets.ts";
@@ -19,10 +21,21 @@ export interface Tool {
   open(): void;
 }
 
-const card = (title: string, summary: string | undefined, open: () => unknown, isCurrent = false) =>
+const card = (title: string, summary: unknown, open: () => unknown, isCurrent = false) =>
   html`<button class="card" aria-current=${isCurrent ? "true" : nothing} @click=${open}><b>${title}</b> <span class="hint">${summary}</span></button>`;
 
-export function lessonsDialog(host: Host, currentId: string | undefined, tools: Tool[]): Dialog {
+/** Whether a built-in lesson would open with edits, in the element where `lab` is open. */
+function hasEdits({ document: { draft } }: Lab, id: string, lesson: Lesson): boolean {
+  const scope = draft.id.slice(0, draft.id.lastIndexOf(":"));
+  try {
+    return new Draft(scope, lesson, id).read() !== lesson;
+  } catch {
+    // A damaged draft is not used.
+    return false;
+  }
+}
+
+export function lessonsDialog(host: Host & { lab?: Lab }, currentId: string | undefined, tools: Tool[]): Dialog {
   let view: "list" | "map" = "list";
   let withFacts = false;
   let sentence = "";
@@ -85,17 +98,18 @@ export function lessonsDialog(host: Host, currentId: string | undefined, tools: 
       ${when(removed, () => button(COURSE.restore(removed?.title || FRAME.untitled), restore, { kind: "quiet" }))}${problem(failure)}${when(entries.length, () => html`<ul class="cards">${entries}</ul>`)}`;
   }
 
-  const list = () =>
-    html`<ol class="cards numbered">${[...LESSONS].map(([id, { title = id, summary }]) => html`<li>${card(title, summary, () => host.openLesson(id), id === currentId)}</li>`)}</ol>`;
+  function list(): unknown {
+    const cards = [...LESSONS].map(([id, lesson]) => {
+      const mark = when(
+        host.lab && hasEdits(host.lab, id, lesson),
+        () => html`<span class="badge">${FRAME.edited}</span>`,
+      );
+      return html`<li>${card(lesson.title ?? id, html`${lesson.summary} ${mark}`, () => host.openLesson(id), id === currentId)}</li>`;
+    });
+    return html`<ol class="cards numbered">${cards}</ol>`;
+  }
 
   const render = () => html`<div class="controls spread"><h3>${COURSE.course}</h3>
-      ${when(view === "map", () =>
-        checkbox(
-          COURSE.withFacts,
-          withFacts,
-          change(() => (withFacts = !withFacts)),
-        ),
-      )}
       ${choices(
         COURSE.show,
         (["list", "map"] as const).map((each) => ({
@@ -104,7 +118,14 @@ export function lessonsDialog(host: Host, currentId: string | undefined, tools: 
           choose: change(() => (view = each)),
         })),
       )}</div>
-    ${view === "list" ? list() : graphView(host, layoutCourse(withFacts), LESSON_TOPICS.get(currentId ?? ""))}
+    ${when(view === "map", () =>
+      checkbox(
+        COURSE.withFacts,
+        withFacts,
+        change(() => (withFacts = !withFacts)),
+      ),
+    )}
+    ${view === "list" ? list() : graphView(host, layoutCourse(), LESSON_TOPICS.get(currentId ?? ""), withFacts)}
     ${when(tools.length, () => html`<h3>${COURSE.live}</h3><ul class="cards">${tools.map(({ title, summary, open }) => html`<li>${card(title, summary, open)}</li>`)}</ul>`)}
     ${when(!host.isReadOnly, ownLessons)}`;
 
