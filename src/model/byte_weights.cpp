@@ -62,14 +62,21 @@ struct ByteKernel {
 ByteWeights::ByteWeights(Index inputs, Index outputs)
     : Weights(inputs, outputs),
       panels_(groups() * kGroupSize * tiles::paddedColumns(outputs)),
-      scales_(groups() * tiles::paddedColumns(outputs)) {}
+      scales_(groups() * tiles::paddedColumns(outputs)) {
+  // Padding is multiplied like any other cell, and lies in the last panel unless groups are ragged too.
+  const Index padded = inputs % kGroupSize == 0 ? groups() * kGroupSize * kPanelWidth : panels_.size();
+  panels_.tail(padded).setZero();
+  scales_.tail(groups() * kPanelWidth).setZero();
+}
 
 float ByteWeights::at(Index input, Index output) const {
   return static_cast<float>(panels_[place(input, output)]) * scales_[placeOfScale(input / kGroupSize, output)];
 }
 
 void ByteWeights::addProduct(const FloatsView& rows, FloatsTarget result) const {
-  tiles::addProduct(ByteKernel{quantise<std::int16_t>(rows), panels_.data(), scales_.data()}, result);
+  const ByteKernel kernel{quantise<std::int16_t>(rows), panels_.data(), scales_.data()};
+  tiles::addProduct<ByteKernel::kTileRows>(
+      result, inputs(), [&]<int kRows>(Index row, Index column) { return kernel.tile<kRows>(row, column); });
 }
 
 }  // namespace attention::model

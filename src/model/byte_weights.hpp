@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "model/quantise.hpp"
 #include "model/tiles.hpp"
@@ -34,8 +33,8 @@ class ByteWeights final : public Weights {
     return (((output / kPanelWidth * groups()) + group) * kPanelWidth) + (output % kPanelWidth);
   }
 
-  std::vector<std::int8_t> panels_;
-  std::vector<float> scales_;
+  Eigen::VectorX<std::int8_t> panels_;
+  Eigen::VectorXf scales_;
 };
 
 }  // namespace attention::model

@@ -6,69 +6,70 @@ namespace attention::model {
 namespace {
 
 using simd::Float4;
-using tiles::kPanelWidth;
+using simd::kLanes;
 
-struct FloatKernel {
-  /// 12 sums, 2 weights and an input fill the 15 vector registers that engines use on x86-64. An unfused product
-  /// needs one more.
-  static constexpr int kTileRows = simd::kIsFused ? 6 : 4;
+/// 12 sums, 2 weights and an input fill the 15 vector registers that engines use on x86-64. An unfused product needs
+/// one more.
+constexpr int kTileRows = simd::kIsFused ? 6 : 4;
 
-  /// Each tile's rows are interleaved, in the order in which they are read.
-  const float* rows;
-  const float* panels;
-  Index depth;
-
-  /// The tile's sums over `count` inputs from `first`.
-  template <int kRows>
-  [[nodiscard, gnu::noinline]] auto partialSums(Index firstRow, Index firstColumn, Index first, Index count) const {
-    tiles::Sums<Float4, kRows> sums{};
-    const float* inputs = rows + (firstRow * depth) + (first * kRows);
-    const float* weights = panels + (firstColumn * depth) + (first * kPanelWidth);
-#pragma clang loop unroll(disable)
-    for (Index step = 0; step < count; ++step, inputs += kRows, weights += kPanelWidth) {
-      for (int row = 0; row < kRows; ++row) {
-        const auto input = simd::splat<Float4>(inputs[row]);
-        for (Index half = 0; half < 2; ++half) {
-          const auto weight = simd::load<Float4>(weights + (half * simd::kLanes));
-          sums[row][half] = simd::multiplyAdd(input, weight, sums[row][half]);
-        }
-      }
-    }
-    return sums;
-  }
-
-  template <int kRows>
-  [[nodiscard]] auto tile(Index firstRow, Index firstColumn) const {
-    // Rounding errs less in short runs. A lone row, as for the logits, waits for memory and can afford shorter ones.
-    constexpr Index kRun = kRows > 1 ? 256 : 32;
-    tiles::Sums<Float4, kRows> totals{};
-    for (Index first = 0; first < depth; first += kRun) {
-      const auto sums = partialSums<kRows>(firstRow, firstColumn, first, std::min(kRun, depth - first));
-      for (int row = 0; row < kRows; ++row) {
-        for (Index half = 0; half < 2; ++half) totals[row][half] += sums[row][half];
-      }
-    }
-    return totals;
-  }
-};
-
+/// Each band's rows side by side, in the order in which a tile reads them.
 Floats interleaved(const FloatsView& rows) {
   Floats result(rows.rows(), rows.cols());
-  for (Index first = 0; first < rows.rows(); first += FloatKernel::kTileRows) {
-    const Index count = std::min<Index>(FloatKernel::kTileRows, rows.rows() - first);
-    Eigen::Map<Floats>(result.row(first).data(), rows.cols(), count) = rows.middleRows(first, count).transpose();
-  }
+  tiles::forEachBand<kTileRows>(rows.rows(), [&]<int kRows>(Index first) {
+    const float* from = rows.row(first).data();
+    float* to = result.row(first).data();
+    for (Index input = 0, depth = rows.cols(), stride = rows.outerStride(); input < depth; ++input) {
+      for (int row = 0; row < kRows; ++row) *to++ = from[(row * stride) + input];
+    }
+  });
   return result;
+}
+
+/// A tile's sums over `count` inputs. `left` and `right` are the halves of its panel.
+template <int kRows>
+[[gnu::noinline]] auto partialSums(const float* inputs, const float* left, const float* right, Index count) {
+  tiles::Sums<Float4, kRows> sums{};
+  // Unrolled, the loop's loads move ahead of their use and no longer fit in the registers.
+#pragma clang loop unroll(disable)
+  for (; count > 0; --count, inputs += kRows, left += kLanes, right += kLanes) {
+    for (int row = 0; row < kRows; ++row) {
+      const auto input = simd::splat<Float4>(inputs[row]);
+      sums[row][0] = simd::multiplyAdd(input, simd::load<Float4>(left), sums[row][0]);
+      sums[row][1] = simd::multiplyAdd(input, simd::load<Float4>(right), sums[row][1]);
+    }
+  }
+  return sums;
+}
+
+template <int kRows>
+auto tile(const float* inputs, const float* left, const float* right, Index depth) {
+  // Rounding errs less in short runs. A lone row, as for the logits, waits for memory and can afford shorter ones.
+  constexpr Index kRun = kRows > 1 ? 256 : 32;
+  tiles::Sums<Float4, kRows> totals{};
+  for (Index first = 0; first < depth; first += kRun) {
+    const auto sums = partialSums<kRows>(inputs + (first * kRows), left + (first * kLanes), right + (first * kLanes),
+                                         std::min(kRun, depth - first));
+    for (int row = 0; row < kRows; ++row) {
+      for (int half = 0; half < 2; ++half) totals[row][half] += sums[row][half];
+    }
+  }
+  return totals;
 }
 
 }  // namespace
 
 FloatWeights::FloatWeights(Index inputs, Index outputs)
-    : Weights(inputs, outputs), panels_(inputs * tiles::paddedColumns(outputs)) {}
+    : Weights(inputs, outputs), cells_(inputs * tiles::paddedColumns(outputs)) {
+  for (Index output = outputs; output < tiles::paddedColumns(outputs); ++output) {
+    for (Index input = 0; input < inputs; ++input) set(input, output, 0);
+  }
+}
 
 void FloatWeights::addProduct(const FloatsView& rows, FloatsTarget result) const {
-  const Floats packedRows = interleaved(rows);
-  tiles::addProduct(FloatKernel{packedRows.data(), panels_.data(), inputs()}, result);
+  const Floats bands = interleaved(rows);
+  tiles::addProduct<kTileRows>(result, inputs(), [&]<int kRows>(Index row, Index column) {
+    return tile<kRows>(&bands(row, 0), &cells_[place(0, column)], &cells_[place(0, column + kLanes)], inputs());
+  });
 }
 
 }  // namespace attention::model

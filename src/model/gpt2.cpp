@@ -17,9 +17,16 @@ std::unique_ptr<Weights> makeWeights(const Config& config, Index inputs, Index o
 }
 
 /// x/2 · (1 + tanh u) is x / (1 + e^(−2u)), which takes one exponential.
-float geluTanh(float x) {
+/// Three short loops beat one long one, in which engines build every constant anew for each cell.
+void geluTanh(Floats& hidden) {
   constexpr float kSteepness = std::numbers::sqrt2_v<float> * std::numbers::inv_sqrtpi_v<float>;
-  return x / (1 + exponential(-2 * kSteepness * (x + (0.044715F * x * x * x))));
+  Eigen::Array<float, 1, Eigen::Dynamic> powers(hidden.cols());
+  for (Index row = 0; row < hidden.rows(); ++row) {
+    auto x = hidden.row(row).array();
+    powers = -2 * kSteepness * (x + (0.044715F * x * x * x));
+    exponentiate(std::span(powers.data(), powers.size()));
+    x /= 1 + powers;
+  }
 }
 
 float gelu(float x) { return x / 2 * (1 + std::erf(x / std::numbers::sqrt2_v<float>)); }
@@ -73,14 +80,9 @@ Gpt2::Gpt2(const Config& config)
 }
 
 void activate(Floats& hidden, Activation activation) {
-  const std::span cells(hidden.data(), hidden.size());
   switch (activation) {
-    case Activation::GeluTanh:
-      for (float& cell : cells) cell = geluTanh(cell);
-      break;
-    case Activation::Gelu:
-      for (float& cell : cells) cell = gelu(cell);
-      break;
+    case Activation::GeluTanh: geluTanh(hidden); break;
+    case Activation::Gelu: hidden = hidden.unaryExpr(&gelu); break;
     case Activation::Relu: hidden = hidden.cwiseMax(0); break;
   }
 }

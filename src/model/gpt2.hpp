@@ -60,7 +60,7 @@ struct Layer {
   Linear contract;
 };
 
-/// The parameters of a model of the GPT-2 family. They are zero until a checkpoint is stored in them.
+/// The parameters of a model of the GPT-2 family. It can run once all of a checkpoint is stored in them.
 struct Gpt2 {
   explicit Gpt2(const Config& config);
 

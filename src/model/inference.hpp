@@ -27,7 +27,7 @@ struct Observer {
 class Inference {
  public:
   /// Tokens that go through the layers together. Their rows stay in the processor's cache.
-  static constexpr Index kPassTokens = 96;
+  static constexpr Index kPassTokens = 132;
 
   explicit Inference(const Gpt2& model);
 

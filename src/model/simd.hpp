@@ -26,6 +26,11 @@ Vector load(const void* from) {
   return vector;
 }
 
+inline void addTo(float* cells, Float4 terms) {
+  terms += load<Float4>(cells);
+  std::memcpy(cells, &terms, sizeof terms);
+}
+
 template <class Vector, class Scalar>
 Vector splat(Scalar value) {
   return Vector{value, value, value, value};

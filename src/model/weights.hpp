@@ -5,6 +5,7 @@
 namespace attention::model {
 
 /// A large matrix W with a row per input and a column per output, laid out for computing X·W.
+/// Its cells start unset, so that the system commits their memory only as a checkpoint arrives.
 class Weights {
  public:
   Weights(Index inputs, Index outputs) : inputs_(inputs), outputs_(outputs) {}

@@ -32,7 +32,7 @@ void checkProducts(const Weights& weights, const Floats& matrix, double toleranc
   }
 }
 
-constexpr std::array<std::array<Index, 2>, 6> kShapes{{{1, 1}, {7, 9}, {64, 32}, {65, 33}, {301, 107}, {3100, 67}}};
+constexpr std::array<std::array<Index, 2>, 6> kShapes{{{1, 1}, {7, 9}, {64, 32}, {65, 33}, {301, 350}, {3100, 67}}};
 
 TEST_CASE("the float kernel agrees with Eigen") {
   for (const auto [inputs, outputs] : kShapes) {
@@ -68,6 +68,8 @@ TEST_CASE("the 8-bit kernel's largest sums do not overflow") {
 
 TEST_CASE("the 8-bit kernel does not turn an overflow into a finite number") {
   ByteWeights weights(kGroupSize, 1);
+  for (Index input = 0; input < kGroupSize; ++input) weights.set(input, 0, 0);
+  weights.setScale(0, 0, 0);
   for (const float bad : {std::numeric_limits<float>::quiet_NaN(), std::numeric_limits<float>::infinity()}) {
     Floats rows = Floats::Ones(1, kGroupSize);
     rows(0, 9) = bad;

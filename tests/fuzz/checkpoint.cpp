@@ -6,6 +6,8 @@
 #include <array>
 #include <string>
 
+#include "model/byte_weights.hpp"
+#include "model/float_weights.hpp"
 #include "model/inference.hpp"
 #include "model/survey.hpp"
 
@@ -15,6 +17,31 @@ namespace {
 constexpr std::array kOwners{"wte",         "lm_head",     "wpe",      "ln_f",       "ln_1", "ln_2",
                              "attn.c_attn", "attn.c_proj", "mlp.c_fc", "mlp.c_proj", ""};
 constexpr std::array kParts{".weight", ".bias", ".scales", ""};
+
+/// A model runs only once all its weights are stored, which few inputs would do by themselves.
+void clear(Weights& weights) {
+  auto* bytes = dynamic_cast<ByteWeights*>(&weights);
+  for (Index input = 0; input < weights.inputs(); ++input) {
+    for (Index output = 0; output < weights.outputs(); ++output) {
+      if (bytes == nullptr) {
+        dynamic_cast<FloatWeights&>(weights).set(input, output, 0);
+      } else {
+        bytes->set(input, output, 0);
+        bytes->setScale(input / kGroupSize, output, 0);
+      }
+    }
+  }
+}
+
+void clear(Gpt2& model) {
+  clear(*model.embeddings);
+  clear(*model.unembeddings);
+  for (const Layer& layer : model.layers) {
+    for (const Linear* linear : {&layer.project, &layer.mergeHeads, &layer.expand, &layer.contract}) {
+      clear(*linear->weights);
+    }
+  }
+}
 
 void offerRows(Gpt2& model, FuzzedDataProvider& input) {
   const auto bytes = input.ConsumeBytes<std::byte>(input.ConsumeIntegralInRange(0, 200));
@@ -36,6 +63,7 @@ void exercise(FuzzedDataProvider& input) {
               .vocabularySize = size(9),
               .tiesEmbeddings = input.ConsumeBool(),
               .isEightBit = input.ConsumeBool()});
+  clear(model);
   while (input.remaining_bytes() > 0) offerRows(model, input);
 
   Inference inference(model);
