@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import fc from "fast-check";
 import { cachedModelBytes, clearModelCache, describeModel, loadModel } from "../../dist/model.js";
 import {
   asFiles,
   assertClose,
   contentsOf,
   EXPECTED,
-  joinSafetensors,
   modelFolder,
   serveFiles,
   splitSafetensors,
+  withConfig,
+  withWeights,
 } from "../support/tiny-models.js";
 
 const tiny = contentsOf("tiny");
@@ -24,14 +24,6 @@ async function assertOpens(source, options) {
   assertClose((await model.run(text)).logits, logits, 2e-5);
   model.close();
   return model.info;
-}
-
-const withConfig = (changes) => ({ "config.json": JSON.stringify({ ...JSON.parse(tiny["config.json"]), ...changes }) });
-
-function withWeights(change) {
-  const parts = splitSafetensors(weights);
-  change(parts.header, parts.data);
-  return { "model.safetensors": joinSafetensors(parts) };
 }
 
 const renamed = (rename) =>
@@ -142,6 +134,8 @@ const FAULTS = [
   ["unsupported-setting", withConfig({ quantization_config: { quant_method: "gptq" } })],
   ["unknown-pack-version", withConfig({ quantization_config: { quant_method: "attention-lab", version: 99 } })],
   ["out-of-range", withConfig({ n_layer: -1 })],
+  ["out-of-range", { "config.json": `{"n_embd": ${"[".repeat(50_000)}${"]".repeat(50_000)}}` }],
+  ["unsupported-setting", withConfig({ layer_norm_epsilon: 1e300 })],
   ["uneven-heads", withConfig({ n_head: 5 })],
   ["model-too-large", withConfig({ n_embd: 1600, n_head: 25, n_layer: 48, n_inner: null })],
   ["missing-tensor", withConfig({ n_layer: 3 })],
@@ -152,6 +146,7 @@ const FAULTS = [
   ["not-safetensors", { "model.safetensors": "<!doctype html><p>Sign in" }],
   ["not-safetensors", { "model.safetensors": Buffer.concat([weights, Buffer.of(0)]) }],
   ["not-safetensors", withWeights((header) => header[WTE].data_offsets[0]--)],
+  ["not-safetensors", withWeights((header) => header[WTE].data_offsets.push(0))],
   ["truncated-file", { "model.safetensors": "" }],
   ["truncated-file", { "model.safetensors": weights.subarray(0, 100) }],
   ["truncated-file", { "model.safetensors": weights.subarray(0, -1) }],
@@ -166,34 +161,36 @@ test("each fault in a checkpoint is named", async () => {
   await assert.rejects(loadModel([...asFiles(tiny, "a/b"), ...asFiles(tiny, "a/c")]), { code: "many-models" });
 });
 
+test("a size at fault is named as the config names it", async () => {
+  await assert.rejects(describeModel(asFiles({ ...tiny, ...withConfig({ hidden_size: 0 }) })), {
+    path: "config.json: hidden_size",
+  });
+});
+
+test("an end token outside the vocabulary is left out", async () => {
+  for (const id of [-1, 0.5, 283]) {
+    assert.equal((await describeModel(asFiles({ ...tiny, ...withConfig({ eos_token_id: id }) }))).endToken, null);
+  }
+});
+
+test("shards are read from the largest to the smallest", async (t) => {
+  const contents = contentsOf("sharded-f16");
+  const site = await serveFiles(contents);
+  t.after(site.close);
+  (await loadModel(site.url)).close();
+  const sizes = site.requests
+    .filter((line) => /^GET .*safetensors$/.test(line))
+    .map((line) => contents[line.slice(4)].length);
+  assert.ok(sizes.length > 1);
+  assert.deepEqual(
+    sizes,
+    sizes.toSorted((a, b) => b - a),
+  );
+});
+
 test("weights so large that they overflow give an error, and no logits", async () => {
   const huge = withWeights((header, data) =>
     data.fill(0x7e, ...header["transformer.h.0.attn.c_attn.weight"].data_offsets),
   );
   await assert.rejects((await loadModel(asFiles({ ...tiny, ...huge }))).run(text), { code: "overflow" });
-});
-
-test("a checkpoint with any damage either runs or is refused with a reason", async () => {
-  const damages = fc.oneof(
-    fc.tuple(fc.constantFrom(...Object.keys(tiny)), fc.nat(2600), fc.nat(255)).map(([name, at, byte]) => ({
-      [name]: Buffer.from(tiny[name]).fill(byte, at % tiny[name].length, (at % tiny[name].length) + 1),
-    })),
-    fc
-      .tuple(fc.constantFrom(...Object.keys(JSON.parse(tiny["config.json"]))), fc.oneof(fc.nat(30), fc.jsonValue()))
-      .map(([name, value]) => withConfig({ [name]: value })),
-    fc
-      .tuple(fc.constantFrom("dtype", "shape", "data_offsets"), fc.oneof(fc.array(fc.nat()), fc.jsonValue()))
-      .map(([name, value]) => withWeights((header) => Object.assign(header[WTE], { [name]: value }))),
-  );
-  const runsOrIsRefused = async (changes) => {
-    let model;
-    try {
-      model = await loadModel(asFiles({ ...tiny, ...changes }));
-      assert.ok((await model.run(text)).logits.every(Number.isFinite));
-    } catch (error) {
-      if (error.name !== "InputError" || error.code === "worker-failed") throw error;
-    }
-    model?.close();
-  };
-  await fc.assert(fc.asyncProperty(damages, runsOrIsRefused), { seed: 7, numRuns: 60 });
 });

@@ -38,6 +38,19 @@ test("a prompt of several passes agrees too, whether or not it can be cancelled"
   }
 });
 
+test("the model's attention is the core's for the same Q, K and V, across blocks of queries and passes", async () => {
+  for (const name of Object.keys(EXPECTED)) {
+    const model = await loadModel(modelFolder(name));
+    const { layers, heads, contextLength, vocabularySize } = model.info;
+    const ids = long.ids.slice(0, Math.min(150, contextLength)).map((id) => id % vocabularySize);
+    const result = await model.run(ids, { attentionFrom: 0 });
+    const [layer, head] = [layers - 1, heads - 1];
+    const { values } = core.run(await result.lesson(layer, head, { form: "qkv" })).step("weights");
+    assertClose((await result.attention(layer, head)).weights, values, 2e-6);
+    assertClose(result.attentionRows.slice(-(ids.length ** 2)), values, 2e-6);
+  }
+});
+
 test("only the tokens from the first change on are computed", async () => {
   await model.run([...long.ids.slice(0, 200), 9, 9, 9]);
   assert.equal((await model.run(long.ids.slice(0, 229))).computedTokens, 29);

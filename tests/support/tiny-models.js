@@ -30,6 +30,18 @@ export function joinSafetensors({ header, data }) {
   return Buffer.concat([new Uint8Array(BigUint64Array.of(BigInt(text.length)).buffer), text, data]);
 }
 
+/** The config of a checkpoint with some settings changed, as a file to put in its place. */
+export const withConfig = (changes, contents = contentsOf("tiny")) => ({
+  "config.json": JSON.stringify({ ...JSON.parse(contents["config.json"]), ...changes }),
+});
+
+/** Likewise a file of weights, after `change(header, data)`. */
+export function withWeights(change, contents = contentsOf("tiny"), name = "model.safetensors") {
+  const parts = splitSafetensors(contents[name]);
+  change(parts.header, parts.data);
+  return { [name]: joinSafetensors(parts) };
+}
+
 export function assertClose(actual, expected, tolerance) {
   const [ours, theirs] = [actual, expected].map((cells) => Array.from(cells).flat(3));
   assert.equal(ours.length, theirs.length);

@@ -1,5 +1,5 @@
 import { type Checkpoint, openCheckpoint } from "./checkpoint/checkpoint.ts";
-import { readTextFile } from "./checkpoint/json.ts";
+import { readWhole } from "./checkpoint/json.ts";
 import { readWeights } from "./checkpoint/read-weights.ts";
 import { InputError } from "./input-error.ts";
 import { Model } from "./model.ts";
@@ -54,7 +54,7 @@ export function loadModel(source: ModelSource, options: LoadOptions = {}): Promi
     const engine = await EngineClient.start();
     try {
       const simd = await engine.call("start", checkpoint.config, options.simd ?? "relaxed");
-      await engine.call("readTokenizer", await Promise.all(checkpoint.tokenizerFiles.map(readTextFile)));
+      await engine.call("readTokenizer", await Promise.all(checkpoint.tokenizerFiles.map(readWhole)));
       await storeWeights(checkpoint, engine);
       options.signal?.throwIfAborted();
       return new Model(checkpoint.info, simd, engine);

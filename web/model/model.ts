@@ -1,5 +1,7 @@
-import { excerpt, InputError, wholeNumber } from "./input-error.ts";
-import { advance, checkHead, Result, survey } from "./result.ts";
+import { checkHead, excerpt, wholeNumber } from "./checks.ts";
+import { InputError } from "./input-error.ts";
+import { advance, survey } from "./long-work.ts";
+import { Result } from "./result.ts";
 import type { HeadSurvey, ModelInfo, RunOptions, SurveyOptions } from "./types.ts";
 import type { EngineClient } from "./worker/client.ts";
 

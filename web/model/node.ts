@@ -10,7 +10,7 @@ interface NodeModules {
   };
   path: { resolve(...parts: string[]): string; basename(path: string): string };
   url: { fileURLToPath(url: string | URL): string };
-  worker_threads: { Worker: new (code: string, options: { eval: true; execArgv: string[] }) => NodeWorker };
+  worker_threads: { Worker: new (code: string, options: object) => NodeWorker };
 }
 
 interface NodeWorker {

@@ -1,21 +1,17 @@
 import { type Checkpoint, INDEX_FILE, openCheckpoint } from "./checkpoint/checkpoint.ts";
-import { CONFIG_FILE, PACK_FORMAT } from "./checkpoint/config.ts";
-import { readTextFile } from "./checkpoint/json.ts";
+import { PACK_FORMAT } from "./checkpoint/config.ts";
+import { readWhole } from "./checkpoint/json.ts";
 import { readWeights } from "./checkpoint/read-weights.ts";
 import { type NewTensor, writeSafetensors } from "./checkpoint/safetensors.ts";
 import { scalesOf } from "./checkpoint/tensors.ts";
 import { InputError } from "./input-error.ts";
+import { CONFIG_FILE } from "./sources/folder.ts";
 import { openFolder } from "./sources/open-folder.ts";
-import type { LoadOptions, ModelSource } from "./types.ts";
+import type { LoadOptions, ModelSource, WholeFile } from "./types.ts";
 import { EngineClient } from "./worker/client.ts";
 
 /** Hosts such as GitHub refuse larger files. */
 const SHARD_BYTES = 50_000_000;
-
-export interface PackedFile {
-  name: string;
-  contents: Blob;
-}
 
 const jsonFile = (name: string, json: unknown) => ({
   name,
@@ -54,15 +50,15 @@ async function* shardsOf(tensors: AsyncIterable<NewTensor>): AsyncGenerator<NewT
 }
 
 /** The files of a checkpoint's 8-bit copy, one at a time. The config comes last, so an unfinished copy never opens. */
-export async function* packFiles(source: ModelSource, options: LoadOptions = {}): AsyncGenerator<PackedFile> {
+export async function* packFiles(source: ModelSource, options: LoadOptions = {}): AsyncGenerator<WholeFile> {
   const checkpoint = await openCheckpoint(await openFolder(source, options), options);
   if (checkpoint.config.isEightBit) throw new InputError("already-packed", "source");
   const engine = await EngineClient.start();
   try {
     await engine.call("start", checkpoint.config, "plain");
-    const texts = await Promise.all(checkpoint.tokenizerFiles.map(readTextFile));
-    await engine.call("readTokenizer", texts);
-    for (const { name, text } of texts) yield { name, contents: new Blob([text]) };
+    const tokenizerFiles = await Promise.all(checkpoint.tokenizerFiles.map(readWhole));
+    await engine.call("readTokenizer", tokenizerFiles);
+    yield* tokenizerFiles;
 
     const shardOf: Record<string, string> = {};
     let count = 0;

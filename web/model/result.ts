@@ -1,52 +1,14 @@
 import type { Lesson } from "../api/lesson.ts";
 import { headSummary, headTitle, tokenLabel } from "../wording/model-lessons.ts";
-import { excerpt, InputError, wholeNumber } from "./input-error.ts";
-import type { AttentionMap, HeadId, HeadSurvey, LessonOptions, ModelInfo, SurveyOptions } from "./types.ts";
+import { checkHead, excerpt, wholeNumber } from "./checks.ts";
+import { InputError } from "./input-error.ts";
+import { type Owner, survey } from "./long-work.ts";
+import type { AttentionMap, HeadSurvey, LessonOptions, SurveyOptions } from "./types.ts";
 import type { EngineClient } from "./worker/client.ts";
 import type { Engine, Prompt } from "./worker/engine.ts";
 
 /** The most tokens that a lesson holds: `core.limits.tokens`. */
 export const LESSON_TOKENS = 512;
-
-/** Held by whatever uses a model's engine, which stays open for as long as the model is in use. */
-interface Owner {
-  readonly info: ModelInfo;
-}
-
-/** @internal */
-export const checkHead = ({ layers, heads }: ModelInfo, layer: unknown, head: unknown, prefix = ""): HeadId => ({
-  layer: wholeNumber(layer, `${prefix}layer`, 0, layers - 1),
-  head: wholeNumber(head, `${prefix}head`, 0, heads - 1),
-});
-
-/**
- * Computes most of a long prompt in steps, to stop soon after the signal. Returns how many tokens that was.
- * @internal
- */
-export async function advance(engine: EngineClient, prompt: Prompt, signal?: AbortSignal): Promise<number> {
-  let total = 0;
-  while (signal) {
-    signal.throwIfAborted();
-    const count = await engine.call("advance", prompt);
-    if (!count) break;
-    total += count;
-  }
-  return total;
-}
-
-/** @internal */
-export async function survey(owner: Owner, engine: EngineClient, prompt: Prompt, { side = 32, signal }: SurveyOptions) {
-  const fitted = Math.min(wholeNumber(side, "side", 1, 256), prompt.ids.length);
-  return engine.inTurn(async () => {
-    await advance(engine, prompt, signal);
-    const heads: HeadSurvey[] = [];
-    for (let layer = 0; layer < owner.info.layers; layer++) {
-      heads.push(...(await engine.call("surveyLayer", prompt, layer, fitted)));
-      signal?.throwIfAborted();
-    }
-    return heads;
-  });
-}
 
 const rowsOf = (cells: Float64Array, count: number) =>
   Array.from({ length: count }, (_, row) =>

@@ -1,10 +1,11 @@
 // Messages for real models. They load with the model's code, and the page does not import them.
 import { counted, LOCALE, type Message, quoted, whole } from "./grammar.ts";
+import type { ErrorParameters } from "./worded-error.ts";
 
 const gigabytes = (bytes = "") => `${(Number(bytes) / 1e9).toLocaleString(LOCALE, { maximumFractionDigits: 1 })} GB`;
 const GET_AGAIN = "Download or copy it again.";
 
-export const MODEL_ERRORS = {
+const MODEL_ERRORS = {
   "bad-source": ({ source = "" }) =>
     `${source} is not a model. Give a Hugging Face name such as openai-community/gpt2, the address of a folder, or a folder.`,
   "no-folder": ({ source = "" }) => `There is no folder ${quoted(source)}.`,
@@ -69,3 +70,8 @@ export const MODEL_ERRORS = {
 } satisfies Record<string, Message>;
 
 export type ModelErrorCode = keyof typeof MODEL_ERRORS;
+
+export function modelErrorMessage(code: ModelErrorCode, path: string, parameters: ErrorParameters): string {
+  const texts = Object.entries(parameters).map(([name, value]) => [name, String(value)]);
+  return MODEL_ERRORS[code](Object.fromEntries(texts), path);
+}

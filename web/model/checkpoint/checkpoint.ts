@@ -1,8 +1,8 @@
 import { InputError } from "../input-error.ts";
 import { ByteReader } from "../sources/byte-reader.ts";
-import type { Folder, FolderFile } from "../sources/folder.ts";
+import { CONFIG_FILE, type Folder, type FolderFile } from "../sources/folder.ts";
 import type { LoadOptions, ModelInfo } from "../types.ts";
-import { CONFIG_FILE, type Config, readConfig } from "./config.ts";
+import { type Config, readConfig } from "./config.ts";
 import { isObject, type JsonObject, readObject } from "./json.ts";
 import { readHeader } from "./safetensors.ts";
 import { memoryBytesOf } from "./tensors.ts";
@@ -53,8 +53,10 @@ async function findWeights(folder: Folder, config: Config): Promise<Pick<Checkpo
   const isShard = (name: unknown) => typeof name === "string" && /^[\w.-]+\.safetensors$/.test(name);
   if (!shards.length || shards.length > MOST_SHARDS || !shards.every(isShard))
     throw new InputError("bad-json", INDEX_FILE);
+  const files = await Promise.all(shards.map((name) => requireFile(folder, `${name}`)));
   return {
-    weightFiles: await Promise.all(shards.map((name) => requireFile(folder, `${name}`))),
+    // A download that runs ahead of its reader takes memory, so the large ones come while few weights are in.
+    weightFiles: files.sort((a, b) => (b.size ?? 0) - (a.size ?? 0)),
     indexedNames: Object.keys(shardOf as JsonObject),
   };
 }

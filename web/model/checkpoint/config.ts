@@ -1,7 +1,7 @@
-import { excerpt, InputError, wholeNumber } from "../input-error.ts";
+import { excerpt, wholeNumber } from "../checks.ts";
+import { InputError } from "../input-error.ts";
+import { CONFIG_FILE } from "../sources/folder.ts";
 import { isObject, type JsonObject } from "./json.ts";
-
-export const CONFIG_FILE = "config.json";
 
 /** The `quantization_config` of an 8-bit copy. The version changes whenever the meaning of its tensors does. */
 export const PACK_FORMAT = { quant_method: "attention-lab", version: 1 };
@@ -44,8 +44,10 @@ export function readConfig(json: JsonObject): Config {
   const unsupported = (name: string): never => {
     throw new InputError("unsupported-setting", CONFIG_FILE, { name, value: excerpt(json[name]) });
   };
-  const size = (name: string, alias: string, fallback: number, most: number) =>
-    wholeNumber(json[alias] ?? json[name] ?? fallback, `${CONFIG_FILE}: ${name}`, 1, most);
+  const size = (names: string[], fallback: number, most: number) => {
+    const name = names.find((each) => (json[each] ?? null) !== null);
+    return name ? wholeNumber(json[name], `${CONFIG_FILE}: ${name}`, 1, most) : fallback;
+  };
   const flag = (name: string, fallback: boolean) => {
     const value = json[name] ?? fallback;
     return typeof value === "boolean" ? value : unsupported(name);
@@ -59,24 +61,24 @@ export function readConfig(json: JsonObject): Config {
   if (flag("add_cross_attention", false)) unsupported("add_cross_attention");
   if (Object.keys(json.pruned_heads ?? {}).length) unsupported("pruned_heads");
 
-  const width = size("n_embd", "hidden_size", 768, 4096);
-  const heads = size("n_head", "num_attention_heads", 12, 128);
+  const width = size(["hidden_size", "n_embd"], 768, 4096);
+  const heads = size(["num_attention_heads", "n_head"], 12, 128);
   if (width % heads) throw new InputError("uneven-heads", CONFIG_FILE, { width, heads });
-  const vocabularySize = size("vocab_size", "vocab_size", 50257, 1_000_000);
+  const vocabularySize = size(["vocab_size"], 50257, 1_000_000);
   const { layer_norm_epsilon: epsilon = 1e-5, eos_token_id: end } = json;
   return {
-    layers: size("n_layer", "num_hidden_layers", 12, 128),
+    layers: size(["num_hidden_layers", "n_layer"], 12, 128),
     heads,
     width,
-    hiddenWidth: size("n_inner", "n_inner", 4 * width, 32768),
-    contextLength: size("n_positions", "max_position_embeddings", 1024, 8192),
+    hiddenWidth: size(["n_inner"], 4 * width, 32768),
+    contextLength: size(["max_position_embeddings", "n_positions"], 1024, 8192),
     vocabularySize,
-    epsilon: typeof epsilon === "number" && epsilon >= 0 ? epsilon : unsupported("layer_norm_epsilon"),
+    epsilon: typeof epsilon === "number" && epsilon >= 0 && epsilon <= 1 ? epsilon : unsupported("layer_norm_epsilon"),
     activation: ACTIVATIONS.get(json.activation_function ?? "gelu_new") ?? unsupported("activation_function"),
     scalesByHeadWidth: flag("scale_attn_weights", true),
     scalesByLayer: flag("scale_attn_by_inverse_layer_idx", false),
     tiesEmbeddings: flag("tie_word_embeddings", true),
     isEightBit,
-    endToken: typeof end === "number" && end < vocabularySize ? end : null,
+    endToken: typeof end === "number" && Number.isInteger(end) && end >= 0 && end < vocabularySize ? end : null,
   };
 }

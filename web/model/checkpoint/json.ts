@@ -1,12 +1,8 @@
 import { InputError } from "../input-error.ts";
 import type { FolderFile } from "../sources/folder.ts";
+import type { WholeFile } from "../types.ts";
 
 export type JsonObject = Record<string, unknown>;
-
-export interface TextFile {
-  name: string;
-  text: string;
-}
 
 const MOST_TEXT_BYTES = 64_000_000;
 
@@ -23,22 +19,22 @@ export function parseObject(text: string): JsonObject | undefined {
   }
 }
 
-export async function readTextFile(file: FolderFile): Promise<TextFile> {
-  const decoder = new TextDecoder();
-  let text = "";
+/** A config, an index or a tokenizer. As a Blob, it reaches the worker without a copy in this thread. */
+export async function readWhole(file: FolderFile): Promise<WholeFile> {
+  const parts: Blob[] = [];
   let bytes = 0;
   for await (const chunk of file.read()) {
     bytes += chunk.length;
     if (bytes > MOST_TEXT_BYTES) throw new InputError("file-too-large", file.name, { limit: MOST_TEXT_BYTES });
-    text += decoder.decode(chunk, { stream: true });
+    parts.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
   }
-  return { name: file.name, text: text + decoder.decode() };
+  return { name: file.name, contents: new Blob(parts) };
 }
 
-export function requireObject({ name, text }: TextFile): JsonObject {
-  const object = parseObject(text);
+export async function objectIn({ name, contents }: WholeFile): Promise<JsonObject> {
+  const object = parseObject(await contents.text());
   if (!object) throw new InputError("bad-json", name);
   return object;
 }
 
-export const readObject = async (file: FolderFile) => requireObject(await readTextFile(file));
+export const readObject = async (file: FolderFile) => objectIn(await readWhole(file));

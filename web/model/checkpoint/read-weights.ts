@@ -1,4 +1,5 @@
-import { excerpt, InputError } from "../input-error.ts";
+import { excerpt } from "../checks.ts";
+import { InputError } from "../input-error.ts";
 import { ByteReader } from "../sources/byte-reader.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { Config } from "./config.ts";
@@ -6,7 +7,7 @@ import { readHeader, type StoredTensor, truncated } from "./safetensors.ts";
 import { cellsIn, GROUP_SIZE, splitName, type Tensor, tensorsOf } from "./tensors.ts";
 
 const BYTES_PER_NUMBER = { F32: 4, F16: 2, BF16: 2, I8: 1 };
-const PIECE_CELLS = 1 << 18;
+const PIECE_CELLS = 1 << 16;
 
 export type NumberType = keyof typeof BYTES_PER_NUMBER;
 
@@ -97,5 +98,6 @@ export async function* readWeights(
       await reader.close();
     }
   }
-  for (const { name } of awaited?.values() ?? []) throw new InputError("missing-tensor", "source", { tensor: name });
+  const [absent] = awaited?.values() ?? [];
+  if (absent) throw new InputError("missing-tensor", "source", { tensor: absent.name });
 }

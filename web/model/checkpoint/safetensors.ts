@@ -38,8 +38,8 @@ export async function readHeader(reader: ByteReader, file: string): Promise<Stor
     .map(([name, entry]) => {
       const { dtype: type, shape, data_offsets: offsets } = isObject(entry) ? entry : ({} as Record<string, unknown>);
       if (typeof type !== "string" || !areCounts(shape) || !areCounts(offsets)) throw damaged();
-      const [start = 0, end = -1] = offsets.map((offset) => reader.position + offset);
-      if (end < start) throw damaged();
+      const [start = 0, end = 0] = offsets.map((offset) => reader.position + offset);
+      if (offsets.length !== 2 || end < start) throw damaged();
       return { name, type, shape, start, end };
     })
     .sort((a, b) => a.start - b.start || a.end - b.end);

@@ -1,6 +1,9 @@
 import { InputError } from "../input-error.ts";
 import { isNode } from "../node.ts";
 
+/** The file that makes a folder a model's. */
+export const CONFIG_FILE = "config.json";
+
 export interface FolderFile {
   name: string;
   /** Unknown if a server does not say, and too small if it compresses. */

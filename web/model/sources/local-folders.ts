@@ -1,20 +1,18 @@
 import { UNNAMED_MODEL } from "../../wording/model-lessons.ts";
 import { InputError } from "../input-error.ts";
 import { importNode } from "../node.ts";
-import { chunksOf, type Folder, localFile } from "./folder.ts";
-
-const CONFIG = "config.json";
+import { CONFIG_FILE, chunksOf, type Folder, localFile } from "./folder.ts";
 
 /** The files that a folder picker gives include those of subfolders. The model is where the topmost config is. */
 export function pickedFolder(files: readonly File[]): Folder {
   const pathOf = (file: File) => file.webkitRelativePath || file.name;
   const depthOf = (path: string) => path.split("/").length;
-  const configs = files.filter((file) => file.name === CONFIG).map(pathOf);
+  const configs = files.filter((file) => file.name === CONFIG_FILE).map(pathOf);
   const top = Math.min(...configs.map(depthOf));
-  const [config = CONFIG, ...others] = configs.filter((path) => depthOf(path) === top);
+  const [config = CONFIG_FILE, ...others] = configs.filter((path) => depthOf(path) === top);
   if (others.length) throw new InputError("many-models", "source", { count: others.length + 1 });
 
-  const prefix = config.slice(0, -CONFIG.length);
+  const prefix = config.slice(0, -CONFIG_FILE.length);
   return {
     name: prefix.split("/").at(-2) ?? UNNAMED_MODEL,
     async find(name) {

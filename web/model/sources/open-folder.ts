@@ -1,4 +1,5 @@
-import { excerpt, InputError } from "../input-error.ts";
+import { excerpt } from "../checks.ts";
+import { InputError } from "../input-error.ts";
 import { importNode, isNode } from "../node.ts";
 import type { ModelSource, SourceOptions } from "../types.ts";
 import type { Folder } from "./folder.ts";

@@ -12,12 +12,15 @@ class RemoteFile implements FolderFile {
   readonly name: string;
   readonly url: URL;
   readonly #options: SourceOptions;
+  /** Shared by a folder's files. A new buffer for each would pile up until they were collected. */
+  readonly #spareBuffers: Uint8Array<ArrayBuffer>[];
   #entry: Entry = { version: "", size: undefined, bytes: 0, isComplete: false };
 
-  constructor(name: string, base: URL, options: SourceOptions) {
+  constructor(name: string, base: URL, options: SourceOptions, spareBuffers: Uint8Array<ArrayBuffer>[]) {
     this.name = name;
     this.url = new URL(encodeURIComponent(name), base);
     this.#options = options;
+    this.#spareBuffers = spareBuffers;
   }
 
   get size() {
@@ -53,7 +56,15 @@ class RemoteFile implements FolderFile {
   }
 
   async *read(): AsyncGenerator<Uint8Array> {
-    const buffer = new Uint8Array(PIECE_BYTES);
+    const buffer = this.#spareBuffers.pop() ?? new Uint8Array(PIECE_BYTES);
+    try {
+      yield* this.#pieces(buffer);
+    } finally {
+      this.#spareBuffers.push(buffer);
+    }
+  }
+
+  async *#pieces(buffer: Uint8Array<ArrayBuffer>): AsyncGenerator<Uint8Array> {
     let start = 0;
     while (start < this.#entry.bytes) {
       const piece = await readPiece(this.url.href, this.#entry, start, buffer);
@@ -111,10 +122,11 @@ class RemoteFile implements FolderFile {
 
 export function remoteFolder(name: string, base: URL, options: SourceOptions): Folder {
   const found: RemoteFile[] = [];
+  const spareBuffers: Uint8Array<ArrayBuffer>[] = [];
   return {
     name,
     async find(fileName) {
-      const file = new RemoteFile(fileName, base, options);
+      const file = new RemoteFile(fileName, base, options, spareBuffers);
       if (!(await file.locate())) return undefined;
       found.push(file);
       return file;

@@ -21,6 +21,8 @@ async function startThread(
     const thread = new Worker(`globalThis.self = require("node:worker_threads").parentPort;${script}`, {
       eval: true,
       execArgv: [],
+      // Reading the tokenizer would grow the space for new objects to many times this, and it would stay so.
+      resourceLimits: { maxYoungGenerationSizeMb: 3 },
     });
     thread.on("message", receive);
     thread.on("error", fail);

@@ -1,12 +1,13 @@
 // What runs in the worker. Arguments have been checked, and each call names its prompt, so calls may come in any order.
 import type { ModelErrorCode } from "../../wording/model-errors.ts";
+import type { ErrorParameters } from "../../wording/worded-error.ts";
 import type { Config } from "../checkpoint/config.ts";
-import type { TextFile } from "../checkpoint/json.ts";
 import type { Piece } from "../checkpoint/read-weights.ts";
 import { splitName } from "../checkpoint/tensors.ts";
-import { type ErrorParameters, InputError } from "../input-error.ts";
-import type { Behaviour, HeadId, HeadSurvey } from "../types.ts";
-import { TokenCodec } from "./tokenizer.ts";
+import { InputError } from "../input-error.ts";
+import type { Behaviour, HeadId, HeadSurvey, WholeFile } from "../types.ts";
+import { readTokenizer } from "./read-tokenizer.ts";
+import { TokenCodec } from "./token-codec.ts";
 import { instantiate, type MainModule, type Runner, type Simd } from "./wasm.ts";
 
 export interface Prompt {
@@ -37,8 +38,8 @@ export class Engine {
     return simd;
   }
 
-  readTokenizer([file, merges]: TextFile[]): void {
-    this.#codec = new TokenCodec(file as TextFile, merges, this.#config.vocabularySize);
+  async readTokenizer([file, merges]: WholeFile[]): Promise<void> {
+    this.#codec = new TokenCodec(await readTokenizer(file as WholeFile, merges), this.#config.vocabularySize);
   }
 
   allocate(): void {

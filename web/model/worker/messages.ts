@@ -1,5 +1,5 @@
 import type { ModelErrorCode } from "../../wording/model-errors.ts";
-import type { ErrorParameters } from "../input-error.ts";
+import type { ErrorParameters } from "../../wording/worded-error.ts";
 
 export interface Call {
   id: number;
