@@ -6,19 +6,32 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "math/decimal.hpp"
+
 namespace attention {
 namespace {
 
 constexpr double kLarge = 1e7;
 
-std::string printed(const char* format, int digits, double value) {
-  std::array<char, 64> text{};
-  std::snprintf(text.data(), text.size(), format, digits, value);
-  return text.data();
+/// For a size below `kLarge`.
+std::string fixed(double value, int decimals) {
+  std::uint64_t tens = 1;
+  for (int place = 0; place < decimals; ++place) tens *= 10;
+  // An even whole part leaves ties as they are, and taking it out keeps the digits within 64 bits.
+  const auto even = static_cast<std::uint64_t>(std::abs(value) / 2) * 2;
+  const std::uint64_t digits = toDecimal(std::abs(value) - static_cast<double>(even), tens).digits;
+  std::string text = value < 0 ? "-" : "";
+  text += std::to_string(even + (digits / tens));
+  if (decimals == 0) return text;
+  std::string places = std::to_string(tens + (digits % tens));
+  places.front() = '.';
+  return text += places;
 }
 
 std::string scientific(double value, int decimals) {
-  const std::string text = printed("%.*e", decimals, value);
+  std::array<char, 64> printed{};
+  std::snprintf(printed.data(), printed.size(), "%.*e", decimals, value);
+  const std::string text = printed.data();
   const auto exponent = text.find('e') + 1;
   return text.substr(0, exponent) + std::to_string(std::strtol(&text[exponent], nullptr, 10));
 }
@@ -37,7 +50,7 @@ std::optional<std::string> shortExactText(const Fraction& exact, int decimals, N
   if (shortFraction && notation == Notation::Fraction) return exact.text();
   // One more decimal than asked is worth an equals sign; a double is sure of eight at this size.
   if (const auto needed = decimalsToWrite(exact, std::min(decimals + 1, 8))) {
-    return printed("%.*f", *needed, exact.value());
+    return fixed(exact.value(), *needed);
   }
   if (shortFraction) return exact.text();
   return {};
@@ -45,10 +58,10 @@ std::optional<std::string> shortExactText(const Fraction& exact, int decimals, N
 
 std::string roundedText(double value, int decimals) {
   const double size = std::abs(value);
-  if (size == 0) return printed("%.*f", decimals, 0.0);
+  if (size == 0) return fixed(0, decimals);
   const bool wouldReadAsZero = size <= 0.5 * std::pow(10.0, -decimals);
   if (wouldReadAsZero) return scientific(value, std::max(decimals - 2, 1));
-  return size >= kLarge ? scientific(value, decimals) : printed("%.*f", decimals, value);
+  return size >= kLarge ? scientific(value, decimals) : fixed(value, decimals);
 }
 
 }  // namespace

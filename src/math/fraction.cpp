@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "math/decimal.hpp"
 #include "math/number.hpp"
 
 namespace attention {
@@ -39,17 +40,14 @@ Exact fraction(Whole numerator, Whole denominator) {
 }
 
 Exact typedDecimal(double value) {
-  if (!std::isfinite(value)) return {};
-  // Up to 15 digits, one division tells whether a decimal reads back as the value.
-  constexpr double kFifteenDigits = 1e15;
-  Whole denominator = 1;
-  for (int decimals = 0; decimals <= 15; ++decimals, denominator *= 10) {
-    const double digits = std::nearbyint(value * static_cast<double>(denominator));
-    if (std::abs(digits) >= kFifteenDigits) break;
-    if (digits / static_cast<double>(denominator) == value) return fraction(static_cast<Whole>(digits), denominator);
+  const double size = std::abs(value);
+  if (!(size < 1e19)) return {};
+  if (size >= 0x1p52) return parseNumber(shortestText(value)).value_or(Number{value, {}}).exact;
+  for (Whole tens = 1;; tens *= 10) {
+    const auto [digits, readsBack] = toDecimal(size, tens);
+    if (readsBack) return fraction(static_cast<Whole>(digits) * (value < 0 ? -1 : 1), tens);
+    if (tens > std::numeric_limits<Whole>::max() / 10) return {};
   }
-  const auto typed = parseNumber(shortestText(value));
-  return typed ? typed->exact : Exact{};
 }
 
 Exact negate(const Exact& a) { return a ? Fraction{-a->numerator, a->denominator} : a; }

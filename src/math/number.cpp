@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 namespace attention {
 namespace {
@@ -15,9 +16,10 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kSpaces) + 1);
 }
 
-bool take(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
+bool take(std::string_view& text, const char* prefix) {
+  // The first character nearly always settles it, and a build for size makes several calls to compare more.
+  if (text.empty() || text.front() != *prefix || !text.starts_with(prefix)) return false;
+  text.remove_prefix(std::strlen(prefix));
   return true;
 }
 

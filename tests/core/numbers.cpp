@@ -1,10 +1,14 @@
 #include <doctest/doctest.h>
 
+#include <array>
+#include <cmath>
 #include <cstdint>
+#include <cstdio>
 #include <limits>
 #include <string>
 
 #include "math/display.hpp"
+#include "math/random.hpp"
 
 namespace attention {
 namespace {
@@ -76,6 +80,24 @@ TEST_SUITE("numbers") {
     CHECK(!typedDecimal(1e19));
     CHECK(!typedDecimal(1e-30));
     CHECK(!typedDecimal(kMasked));
+  }
+
+  TEST_CASE("are the shortest decimal that the C library reads back, and round as it prints") {
+    Random random(1);
+    for (int trial = 0; trial < 20000; ++trial) {
+      const double any = std::ldexp(random.uniform() - 0.5, random.between(-62, 62));
+      const std::array kinds = {any, static_cast<double>(static_cast<float>(any)), std::round(any * 1e4) / 1e4,
+                                std::ldexp(random.between(1, 99), random.between(-24, 8))};
+      const double value = kinds[trial % kinds.size()];
+      INFO(shortestText(value));
+      REQUIRE(textOf(typedDecimal(value)) == reading(shortestText(value)));
+
+      const int decimals = random.between(0, 15);
+      if (std::abs(value) >= 1e7 || std::abs(value) < std::pow(10.0, -decimals)) continue;
+      std::array<char, 64> printed{};
+      std::snprintf(printed.data(), printed.size(), "%.*f", decimals, value);
+      REQUIRE(display({value, {}}, decimals).text == printed.data());
+    }
   }
 
   TEST_CASE("are read as people type them") {
