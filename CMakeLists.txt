@@ -37,7 +37,8 @@ target_link_libraries(attention_core PUBLIC Eigen3::Eigen nlohmann_json::nlohman
 if(EMSCRIPTEN)
   # Nearly all the time goes into these loops. Everything else is built for size, and so as one whole.
   set(hot_sources src/math/kernels.cpp src/math/fraction.cpp src/trace/trace.cpp src/trace/exactness.cpp
-    src/training/model.cpp src/operations/input.cpp src/operations/product.cpp src/operations/sum.cpp)
+    src/training/model.cpp src/operations/input.cpp src/operations/product.cpp src/operations/row_by_row.cpp
+    src/operations/sum.cpp)
   set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
   target_compile_options(attention_core PRIVATE -flto)
   # Only running out of memory can throw through these, which is not worth the code to unwind them.

@@ -1,6 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
-import { lessonPage, load } from "../dist/pages.js";
+import { lessonPage, load, wholeText } from "../dist/pages.js";
 
 const REASONS = {
   ENOENT: "There is no such file or folder.",
@@ -37,7 +37,7 @@ export async function build(input, { output, step, readonly }) {
         `It has no step "${step}". Its steps are ${[...new Set(trace.steps.map(({ id }) => id))].join(", ")}.`,
       );
     }
-    return lessonPage(core, lesson, script, { step, readonly: readonly ? "" : undefined });
+    return wholeText(lessonPage(lesson, trace, script, { step, readonly: readonly ? "" : undefined }));
   });
   const { dir, name } = parse(input);
   const target = output ?? join(dir, `${name}.html`);

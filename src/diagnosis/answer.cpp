@@ -76,12 +76,15 @@ void checkCount(const Field& field, const char* code, Index count, Index expecte
 }
 
 void readRow(const Field& field, Index row, Index columns, std::vector<Entry>& typed, std::vector<Entry>& plain) {
-  if (!field.isList()) {
-    const GivenPtr packed = field.vector();
-    checkCount(field, "answer-columns", packed->columns, columns);
-    for (Index column = 0; column < columns; ++column) plain.push_back({{row, column}, packed->values(0, column)});
+  if (const auto packed = field.packedRow(); !packed.empty()) {
+    checkCount(field, "answer-columns", std::ssize(packed), columns);
+    for (Index column = 0; column < columns; ++column) {
+      const double value = packed[static_cast<std::size_t>(column)];
+      (std::isfinite(value) ? plain : typed).push_back({{row, column}, value, !std::isfinite(value)});
+    }
     return;
   }
+  if (!field.isList()) field.failExpecting("row");
   const auto cells = field.items(limits::kWidth);
   checkCount(field, "answer-columns", std::ssize(cells), columns);
   for (Index column = 0; column < columns; ++column) {

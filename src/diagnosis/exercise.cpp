@@ -9,6 +9,7 @@
 #include "diagnosis/marking.hpp"
 #include "diagnosis/mistakes.hpp"
 #include "diagnosis/route.hpp"
+#include "input/limits.hpp"
 #include "math/random.hpp"
 
 namespace attention::diagnosis {
@@ -237,6 +238,11 @@ class Chooser {
 }  // namespace
 
 std::vector<GivenPtr> exerciseNumbers(Lesson lesson, std::uint64_t seed) {
+  Index count = 0;
+  for (const Slot& slot : slotsOf(lesson)) count += (*slot.numbers)->values.size();
+  if (count > limits::kExerciseNumbers) {
+    throw InputError("large-exercise", "", {{"count", count}, {"limit", limits::kExerciseNumbers}});
+  }
   // The gradients play no part in the choice, and would triple its cost.
   if (lesson.prediction) std::ranges::fill(lesson.prediction->targets, std::nullopt);
   return Chooser(lesson, seed).choose();

@@ -175,6 +175,7 @@ Number Field::number(Cells cells) const {
 }
 
 std::span<const double> Field::packedRow() const {
+  if (!value_->is_binary()) return {};
   const auto start = static_cast<std::size_t>(value_->get_binary().subtype());
   return packed_.subspan(start + 1, static_cast<std::size_t>(packed_[start]));
 }

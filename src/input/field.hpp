@@ -55,6 +55,8 @@ class Field {
   [[nodiscard]] Index whole(Index least, Index most) const;
 
   [[nodiscard]] Number number(Cells cells = Cells::Finite) const;
+  /// The numbers of a row that was packed, as they are. Empty for anything else.
+  [[nodiscard]] std::span<const double> packedRow() const;
   [[nodiscard]] GivenPtr scalar() const;
   [[nodiscard]] GivenPtr vector() const;
   [[nodiscard]] GivenPtr matrix(Index mostRows, Cells cells = Cells::Finite) const;
@@ -62,7 +64,6 @@ class Field {
  private:
   [[nodiscard]] Field item(std::size_t index) const;
   [[nodiscard]] Field member(std::string_view name, const Json& value) const;
-  [[nodiscard]] std::span<const double> packedRow() const;
   [[nodiscard]] Index rowLength() const;
   void readRow(Given& into, Index row, Cells cells) const;
 

@@ -12,7 +12,9 @@ inline constexpr int kNesting = 12;
 /// Cells in all of a lesson's matrices.
 inline constexpr int kNumbers = 8'000'000;
 /// Everything in a lesson other than rows of plain numbers.
-inline constexpr int kTextBytes = 8'000'000;
+inline constexpr int kTextBytes = 1'000'000;
+/// Those that an exercise draws afresh. docs/diagnosis.md states this one.
+inline constexpr int kExerciseNumbers = 1'000'000;
 inline constexpr double kMultiplyAdds = 8e9;
 /// Cells in all of a trace's steps, at 8 bytes each.
 inline constexpr double kTraceCells = 48e6;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <unordered_map>
+#include <map>
 
 #include "input/limits.hpp"
 #include "lesson/check_prose.hpp"
@@ -130,7 +130,7 @@ Block readBlock(const Field& field) {
 Prediction readPrediction(const Field& field, const Given& rows) {
   field.allowOnly({"vocabulary", "wu", "targets", "learningRate"});
   Prediction prediction{.unembedding = field.require("wu").matrix(limits::kWidth)};
-  std::unordered_map<std::string, Index> places;
+  std::map<std::string, Index> places;
   for (const Field& word : field.require("vocabulary").items(limits::kWidth)) {
     if (!places.emplace(word.text(), places.size()).second) word.fail("repeated-word", {{"word", word.text()}});
     prediction.vocabulary.push_back(word.text());

@@ -31,7 +31,7 @@ constexpr Index kMostUnpacked = Index{128} * 128;
 
 /// `kRows` rows of the result, from `row`. The last tile overlaps its neighbour, so that none is partial.
 template <Index kRows, bool kRightIsTransposed>
-void multiplyRows(const MatrixView& left, const MatrixView& right, Index row, Matrix& result) {
+void multiplyRows(const MatrixView& left, const MatrixView& right, Index row, double* result) {
   const Index depth = left.cols();
   const Index columns = right.cols();
   const Index leftDown = left.outerStride();
@@ -40,7 +40,7 @@ void multiplyRows(const MatrixView& left, const MatrixView& right, Index row, Ma
   const Index rightAcross = kRightIsTransposed ? right.innerStride() : 1;
   const double* const a = left.data() + (row * leftDown);
   const double* const rightCells = right.data();
-  double* const cells = &result(row, 0);
+  double* const cells = result + (row * columns);
   const auto pairAt = [&](const double* first) {
     return kRightIsTransposed ? Pair{first[0], first[rightAcross]} : load(first);
   };
@@ -67,7 +67,7 @@ void multiplyRows(const MatrixView& left, const MatrixView& right, Index row, Ma
 
 /// For a result of at least one tile.
 template <bool kRightIsTransposed>
-void multiplyInTiles(const MatrixView& left, const MatrixView& right, Matrix& result) {
+void multiplyInTiles(const MatrixView& left, const MatrixView& right, double* result) {
   const Index rows = left.rows();
   for (Index row = 0; row + kTile <= rows; row += kTile)
     multiplyRows<kTile, kRightIsTransposed>(left, right, row, result);
@@ -75,7 +75,8 @@ void multiplyInTiles(const MatrixView& left, const MatrixView& right, Matrix& re
 }
 
 // Not inlined, so that small products do not pay for its stack frame.
-[[gnu::noinline]] void multiplyWithEigen(const MatrixView& left, const MatrixView& right, Matrix& result) {
+[[gnu::noinline]] void multiplyWithEigen(const MatrixView& left, const MatrixView& right, double* cells) {
+  Eigen::Map<Matrix> result(cells, left.rows(), right.cols());
   if (!isTransposed(left) && !isTransposed(right)) {
     result.noalias() = storedRows(left) * storedRows(right);
   } else if (!isTransposed(left)) {
@@ -83,18 +84,17 @@ void multiplyInTiles(const MatrixView& left, const MatrixView& right, Matrix& re
   } else if (!isTransposed(right)) {
     result.noalias() = storedRows(left).transpose() * storedRows(right);
   } else {
-    multiply(viewOf(Matrix(left)), right, result);
+    multiply(viewOf(Matrix(left)), right, cells);
   }
 }
 
 }  // namespace
 
-void multiply(const MatrixView& left, const MatrixView& right, Matrix& result) {
+void multiply(const MatrixView& left, const MatrixView& right, double* result) {
   if (left.rows() < kTile || right.cols() < kTile || right.size() > kMostUnpacked) {
     multiplyWithEigen(left, right, result);
     return;
   }
-  fit(result, left.rows(), right.cols());
   if (isTransposed(right)) {
     multiplyInTiles<true>(left, right, result);
   } else {

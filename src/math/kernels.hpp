@@ -7,8 +7,8 @@
 // The loops that take the time. They share one file so that it alone is compiled for speed over size.
 namespace attention::kernels {
 
-/// result = left · right
-void multiply(const MatrixView& left, const MatrixView& right, Matrix& result);
+/// Writes left · right to `result`, row by row.
+void multiply(const MatrixView& left, const MatrixView& right, double* result);
 
 /// result = the sum of `parts`, each of which has its shape and lies in memory as it does.
 void add(std::span<const MatrixView> parts, Matrix& result);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "math/pair.hpp"
+#include "operations/row_by_row.hpp"
 #include "trace/backward.hpp"
 #include "trace/trace.hpp"
 
@@ -76,14 +77,10 @@ class OperandCells {
 /// `Formula` has `operator()(at, cell)` and, if the loss can depend on it, `differentiate(backward, operands)`.
 /// One that treats all columns alike may declare `kInPairs`, to be computed two cells at a time.
 template <class Formula>
-class Cellwise final : public Operation {
+class Cellwise final : public RowByRow {
  public:
   Cellwise(const char* name, Shape shape, std::vector<View> operands, Formula formula)
-      : Operation(name, shape, std::move(operands)), formula_(std::move(formula)) {}
-
-  void forward(std::span<const MatrixView> operands, Matrix& result) const override {
-    fill(operands, result.data(), shape().rows.size, shape().columns.size);
-  }
+      : RowByRow(name, shape, std::move(operands)), formula_(std::move(formula)) {}
 
   [[nodiscard]] Expression explain(const Trace& trace, Cell cell) const override {
     return formula_(OperandCells(trace, *this), cell);
@@ -107,10 +104,11 @@ class Cellwise final : public Operation {
 
  private:
   // Flattened, since a build for size would otherwise make several calls for every cell.
-  [[gnu::flatten]] void fill(std::span<const MatrixView> operands, double* __restrict cells, Index rows,
-                             Index columns) const {
+  [[gnu::flatten]] void fill(std::span<const MatrixView> operands, Index first, Index end,
+                             double* __restrict cells) const override {
+    const Index columns = shape().columns.size;
     const OperandPairs at{OperandValues(operands)};
-    for (Index row = 0; row < rows; ++row, cells += columns) {
+    for (Index row = first; row < end; ++row, cells += columns) {
       Index column = 0;
       if constexpr (requires { Formula::kInPairs; }) {
         for (; column + 1 < columns; column += 2) store(formula_(at, Cell{row, column}), cells + column);

@@ -9,22 +9,12 @@ namespace {
 
 enum Operand : std::uint8_t { kLeft, kRight, kBias };
 
-class Product final : public Operation {
+class Product final : public RowByRow {
  public:
   Product(View left, View right, std::optional<View> bias, bool rightIsIdentity)
-      : Operation("product", {left.rows, right.columns},
-                  bias ? std::vector{left, right, *bias} : std::vector{left, right}),
+      : RowByRow("product", {left.rows, right.columns},
+                 bias ? std::vector{left, right, *bias} : std::vector{left, right}),
         rightIsIdentity_(rightIsIdentity) {}
-
-  void forward(std::span<const MatrixView> operands, Matrix& result) const override {
-    if (rightIsIdentity_) {
-      result = operands[kLeft];
-    } else {
-      kernels::multiply(operands[kLeft], operands[kRight], result);
-    }
-    if (!hasBias()) return;
-    for (Index row = 0; row < result.rows(); ++row) kernels::addBlock(operands[kBias], {row, 0}, result);
-  }
 
   [[nodiscard]] Expression explain(const Trace& /*trace*/, Cell cell) const override {
     std::vector<Expression> terms;
@@ -59,6 +49,21 @@ class Product final : public Operation {
   }
 
  private:
+  void fill(std::span<const MatrixView> operands, Index first, Index end, double* cells) const override {
+    const MatrixView& all = operands[kLeft];
+    const MatrixView left(all.data() + (first * all.outerStride()), end - first, all.cols(),
+                          {all.outerStride(), all.innerStride()});
+    const Index width = shape().columns.size;
+    if (rightIsIdentity_) {
+      Eigen::Map<Matrix>(cells, left.rows(), width) = left;
+    } else {
+      kernels::multiply(left, operands[kRight], cells);
+    }
+    if (!hasBias()) return;
+    const std::span bias(operands[kBias].data(), static_cast<std::size_t>(width));
+    for (Index row = 0; row < left.rows(); ++row) kernels::addScaled(bias, 1, cells + (row * width));
+  }
+
   [[nodiscard]] Index depth() const { return operands()[kLeft].columns.size; }
   [[nodiscard]] bool hasBias() const { return operands().size() > kBias; }
 

@@ -1,5 +1,6 @@
 #include "report/report.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -101,7 +102,8 @@ Json notices(const Trace& trace, const Lesson& lesson) {
   for (const Step& step : trace.steps()) {
     if (step.name.id != "masked") continue;
     for (Index row = 0; row < step.values().rows(); ++row) {
-      if (step.values().row(row).maxCoeff() != kMasked) continue;
+      const std::span scores(&step.values()(row, 0), static_cast<std::size_t>(step.values().cols()));
+      if (std::ranges::any_of(scores, [](double score) { return score != kMasked; })) continue;
       const auto token = static_cast<std::size_t>(step.operation->shape().rows.first + row);
       notices.push_back(object({{"code", "empty-row"},
                                 {"token", lesson.tokens[token]},

@@ -9,6 +9,10 @@ namespace {
 
 constexpr Fraction kNotAsked{0, 0};
 constexpr Fraction kApproximate{0, -1};
+/// A millisecond or so, and more than a small lesson needs in all.
+constexpr std::size_t kEffortBetweenLooks = 4096;
+/// So many whole-number terms take about as long as one cell.
+constexpr std::size_t kTermsPerCell = 16;
 
 bool areClose(double a, double b) { return std::abs(a - b) <= 1e-9 * std::max({1.0, std::abs(a), std::abs(b)}); }
 
@@ -36,39 +40,91 @@ std::vector<std::int64_t> numeratorsOver(std::int64_t denominator, const std::ve
 
 }  // namespace
 
-Exact Exactness::of(CellRef at) {
-  const Step& step = (*trace_)[at.step];
-  const Matrix& values = step.values();
-  known_.resize(trace_->steps().size());
-  std::vector<Fraction>& cells = known_[at.step];
-  if (cells.empty()) cells.resize(static_cast<std::size_t>(values.size()), kNotAsked);
-  Fraction& cell = cells[static_cast<std::size_t>((at.cell.row * values.cols()) + at.cell.column)];
-  if (cell == kNotAsked) {
-    const bool isNumber = std::isfinite(values(at.cell.row, at.cell.column));
-    cell = isNumber ? step.operation->exact(*this, at.cell).value_or(kApproximate) : kApproximate;
+void Exactness::hurry(std::function<bool()> isLate) {
+  clock_ = std::move(isLate);
+  isLate_ = false;
+  effort_ = 0;
+}
+
+void Exactness::catchUp() {
+  while (isBehind() && !isLate_) {
+    const CellRef at = putOff_.back();
+    putOff_.pop_back();
+    of(at);
   }
-  return cell == kApproximate ? Exact{} : cell;
+}
+
+bool Exactness::isLate() {
+  if (!isLate_ && effort_ > kEffortBetweenLooks) {
+    effort_ = 0;
+    isLate_ = clock_ && clock_();
+  }
+  return isLate_;
+}
+
+Exact Exactness::putOff(CellRef at) {
+  if (depth_ == 0) putOff_.push_back(at);
+  return {};
+}
+
+Fraction& Exactness::memoOf(CellRef at) {
+  if (known_.empty()) known_.resize(trace_->steps().size());
+  const Matrix& values = (*trace_)[at.step].values();
+  auto& rows = known_[at.step];
+  if (rows.empty()) rows.resize(static_cast<std::size_t>(values.rows()));
+  auto& cells = rows[static_cast<std::size_t>(at.cell.row)];
+  if (cells.empty()) {
+    cells.assign(static_cast<std::size_t>(values.cols()), kNotAsked);
+    effort_ += cells.size() / kTermsPerCell;
+  }
+  return cells[static_cast<std::size_t>(at.cell.column)];
+}
+
+Exact Exactness::of(CellRef at) {
+  Fraction& memo = memoOf(at);
+  if (memo != kNotAsked) return memo == kApproximate ? Exact{} : memo;
+  if (!std::isfinite(trace_->value(at))) return {};
+
+  const Operation& operation = *(*trace_)[at.step].operation;
+  // An input that is asked for directly is quick, and should never be shown as rounded.
+  const bool canWait = depth_ > 0 || !operation.operands().empty();
+  if (canWait && isLate()) return putOff(at);
+  ++depth_;
+  const Exact exact = operation.exact(*this, at.cell);
+  --depth_;
+  // It may rest on a cell that was put off.
+  if (canWait && isLate_) return putOff(at);
+  ++effort_;
+  memo = exact.value_or(kApproximate);
+  return exact;
 }
 
 Exact Exactness::of(const Expression& expression) {
   return evaluateExactly(expression, [this](CellRef at) { return of(at); });
 }
 
-const Exactness::WholeRow& Exactness::wholeRow(const View& view, Index row) {
-  const auto [entry, isNew] = wholeRows_.try_emplace({view.at({row, 0}), view.at({row, view.columns.size - 1})});
-  WholeRow& whole = entry->second;
-  if (!isNew) return whole;
+Exactness::WholeRow Exactness::overOneDenominator(const View& view, Index row) {
   std::vector<Fraction> cells;
+  std::int64_t denominator = 1;
   for (Index column = 0; column < view.columns.size; ++column) {
     const Exact cell = of(view.at({row, column}));
-    if (!cell) return whole;
+    if (!cell) return {};
     cells.push_back(*cell);
-    if (whole.denominator % cell->denominator == 0) continue;
-    const std::int64_t factor = cell->denominator / std::gcd(whole.denominator, cell->denominator);
-    if (__builtin_mul_overflow(whole.denominator, factor, &whole.denominator)) return whole;
+    if (denominator % cell->denominator == 0) continue;
+    const std::int64_t factor = cell->denominator / std::gcd(denominator, cell->denominator);
+    if (__builtin_mul_overflow(denominator, factor, &denominator)) return {};
   }
-  whole.numerators = numeratorsOver(whole.denominator, cells);
-  return whole;
+  return {numeratorsOver(denominator, cells), denominator};
+}
+
+const Exactness::WholeRow& Exactness::wholeRow(const View& view, Index row) {
+  static const WholeRow unknown;
+  const std::pair ends{view.at({row, 0}), view.at({row, view.columns.size - 1})};
+  if (const auto found = wholeRows_.find(ends); found != wholeRows_.end()) return found->second;
+  WholeRow whole = overOneDenominator(view, row);
+  if (isLate_) return unknown;
+  effort_ += whole.numerators.size() / kTermsPerCell;
+  return wholeRows_[ends] = std::move(whole);
 }
 
 Exact Exactness::wholeProduct(const View& left, const View& right, Cell cell) {
@@ -76,6 +132,7 @@ Exact Exactness::wholeProduct(const View& left, const View& right, Cell cell) {
   if (row.numerators.empty()) return {};
   const WholeRow& column = wholeRow(right.transposed(), cell.column);
   if (column.numerators.empty()) return {};
+  effort_ += row.numerators.size() / kTermsPerCell;
   return multiply(dotProduct(row.numerators, column.numerators),
                   multiply(Fraction{1, row.denominator}, Fraction{1, column.denominator}));
 }
@@ -96,7 +153,12 @@ bool Exactness::areEqual(CellRef a, CellRef b) {
   if (!areClose(trace_->value(a), trace_->value(b))) return false;
   if (of(a) || of(b)) return of(a) == of(b);
   if (const auto found = compared_.find({a, b}); found != compared_.end()) return found->second;
-  return compared_[{a, b}] = areEqual(trace_->explain(a), trace_->explain(b));
+  if (isLate()) return false;
+  const Expression formula = trace_->explain(a);
+  const bool isSame = areEqual(formula, trace_->explain(b));
+  if (isLate_) return false;
+  effort_ += 1 + formula.children.size();
+  return compared_[{a, b}] = isSame;
 }
 
 bool Exactness::areEqual(const Expression& a, const Expression& b) {

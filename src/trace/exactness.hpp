@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -22,6 +23,13 @@ class Exactness {
   /// Whether two cells are certainly equal: the same fraction, or the same formula over equal cells, as 3/√2 and 3/√2.
   bool areEqual(CellRef a, CellRef b);
 
+  /// One fraction can take seconds in a large trace. Once `isLate` says so, cells that are not yet known count as
+  /// approximate and are put off, until the next call of this. With no function, nothing is put off.
+  void hurry(std::function<bool()> isLate);
+  /// Works on the cells that were put off, until it is late again. Some of that work is always kept.
+  void catchUp();
+  [[nodiscard]] bool isBehind() const { return !putOff_.empty(); }
+
  private:
   /// Fractions over one denominator, so that a dot product needs no reducing until its end.
   struct WholeRow {
@@ -30,16 +38,28 @@ class Exactness {
     std::int64_t denominator = 1;
   };
 
+  Fraction& memoOf(CellRef at);
+  bool isLate();
+  Exact putOff(CellRef at);
+  WholeRow overOneDenominator(const View& view, Index row);
   const WholeRow& wholeRow(const View& view, Index row);
   Exact wholeProduct(const View& left, const View& right, Cell cell);
   bool areEqual(const Expression& a, const Expression& b);
 
   const Trace* trace_;
-  /// By step, then row by row. Impossible denominators mark cells not yet asked for and approximate ones.
-  std::vector<std::vector<Fraction>> known_;
+  /// By step, row and column. Impossible denominators mark cells not yet asked for and approximate ones.
+  std::vector<std::vector<std::vector<Fraction>>> known_;
   std::map<std::pair<CellRef, CellRef>, bool> compared_;
   /// By first and last cell.
   std::map<std::pair<CellRef, CellRef>, WholeRow> wholeRows_;
+
+  std::function<bool()> clock_;
+  bool isLate_ = false;
+  /// Work finished since the last look at the clock, in cells.
+  std::size_t effort_ = 0;
+  /// How many cells are waiting for the one being worked out.
+  int depth_ = 0;
+  std::vector<CellRef> putOff_;
 };
 
 }  // namespace attention

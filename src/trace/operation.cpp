@@ -8,6 +8,11 @@ namespace attention {
 
 Operation::~Operation() = default;
 
+Index Operation::forwardFrom(Index /*first*/, std::span<const MatrixView> operands, Matrix& result) const {
+  forward(operands, result);
+  return result.rows();
+}
+
 void Operation::differentiate(Backward& /*backward*/) const {
   throw std::logic_error(std::string(name_) + " has no derivative");
 }

@@ -36,6 +36,8 @@ class Operation {
 
   /// Fills `result`, which already has the right shape, from the values of the operands.
   virtual void forward(std::span<const MatrixView> operands, Matrix& result) const = 0;
+  /// The same for as many rows from `first` as take a moment, so that long work can pause. Returns the next row.
+  virtual Index forwardFrom(Index first, std::span<const MatrixView> operands, Matrix& result) const;
   [[nodiscard]] virtual Expression explain(const Trace& trace, Cell cell) const = 0;
   /// Passes the gradient of this step on to its operands. Only steps that the loss depends on need it.
   virtual void differentiate(Backward& backward) const;

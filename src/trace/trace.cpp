@@ -12,20 +12,20 @@ View Trace::add(StepName name, OperationPtr operation) {
 
 void Trace::alias(StepName name, const View& step) { names_[std::move(name)] = step.step; }
 
-void Trace::computeStep(Step& step) const {
+bool Trace::computeSome(Step& step) {
   const Operation& operation = *step.operation;
-  if (operation.given() != nullptr) return;
-  step.operandValues.clear();
-  for (const View& operand : operation.operands()) step.operandValues.push_back(values(operand));
-  step.computed.resize(operation.shape().rows.size, operation.shape().columns.size);
-  operation.forward(step.operandValues, step.computed);
+  if (operation.given() != nullptr) return true;
+  if (nextRow_ == 0) {
+    for (const View& operand : operation.operands()) step.operandValues.push_back(values(operand));
+    step.computed.resize(operation.shape().rows.size, operation.shape().columns.size);
+  }
+  nextRow_ = operation.forwardFrom(nextRow_, step.operandValues, step.computed) % step.computed.rows();
+  return nextRow_ == 0;
 }
 
 bool Trace::computeNext() {
-  if (next_ == steps_.size()) return false;
-  computeStep(steps_[next_]);
-  checkOverflow(*this, next_);
-  return ++next_ < steps_.size();
+  if (next_ < steps_.size() && computeSome(steps_[next_])) checkOverflow(*this, next_++);
+  return next_ < steps_.size();
 }
 
 void Trace::compute() {

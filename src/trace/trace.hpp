@@ -47,7 +47,7 @@ class Trace {
   void alias(StepName name, const View& step);
   void markReused(const View& step) { steps_[step.step].isReused = true; }
 
-  /// Throws an InputError on overflow. Returns whether steps remain.
+  /// Computes a step, or part of a large one. Throws an InputError on overflow. Returns whether work remains.
   bool computeNext();
   void compute();
   /// Computes a finished trace again after its inputs were overwritten in place. The caller checks for overflow.
@@ -68,11 +68,13 @@ class Trace {
   [[nodiscard]] Expression explain(CellRef at) const { return steps_[at.step].operation->explain(*this, at.cell); }
 
  private:
-  void computeStep(Step& step) const;
+  /// Returns whether the step is finished.
+  bool computeSome(Step& step);
 
   std::vector<Step> steps_;
   std::map<StepName, StepIndex> names_;
   StepIndex next_ = 0;
+  Index nextRow_ = 0;
 };
 
 }  // namespace attention

@@ -7,7 +7,8 @@ set_target_properties(core PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_
 # The script gets its wasm from the caller, so it has no loader, and it evaluates no code, so a CSP allows it.
 target_link_options(core PRIVATE
   -Oz --no-entry --emit-tsd=core.d.ts -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0
-  -sINCOMING_MODULE_JS_API=instantiateWasm -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sABORTING_MALLOC=0)
+  -sINCOMING_MODULE_JS_API=instantiateWasm -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sABORTING_MALLOC=0
+  -sMALLOC=emmalloc)
 
 # Every module that dist/ is built from.
 add_custom_target(bindings DEPENDS core)

@@ -76,7 +76,7 @@ std::string marks(const Question& question, const Answer& answer, const Diagnosi
   return letters;
 }
 
-std::string diagnoseAnswer(const val& packedLesson, const val& packedAnswer) {
+std::string diagnoseAnswer(const val& packedLesson, const val& packedAnswer, const val& /*cells*/) {
   return reply([&] {
     constexpr std::array kVerdicts = {"right",   "drifted", "imprecise", "follows",
                                       "mistake", "unclear", "wrong",     "blank"};
@@ -109,7 +109,7 @@ std::string diagnoseAnswer(const val& packedLesson, const val& packedAnswer) {
   });
 }
 
-std::string exercise(const val& packedLesson, double seed) {
+std::string exercise(const val& packedLesson, double seed, const val& /*cells*/) {
   return reply([&] {
     Json fields = Json::object();
     const auto bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(seed));

@@ -14,16 +14,19 @@ std::optional<bool> flag(const val& value) {
   return value.isUndefined() ? std::nullopt : std::optional(value.isTrue());
 }
 
-/// A million numbers are slow to print and parse, so `receive` gets a window on them, good until it returns.
-std::string readMatrix(const std::string& text, const val& decimalComma, const val& header, const val& rowLabels,
-                       const val& receive) {
+/// A million numbers are slow to print and parse, so they go into `cells`: `values`, and a line of `fractions` per row.
+std::string readMatrix(const std::string& text, const val& options, val cells) {
   return reply([&] {
-    const auto pasted = paste::readMatrix(text, {flag(decimalComma), flag(header), flag(rowLabels)});
+    const auto pasted =
+        paste::readMatrix(text, {flag(options["decimalComma"]), flag(options["header"]), flag(options["rowLabels"])});
     std::string fractions;
-    for (const Exact& exact : pasted.exact) fractions.append(exact ? exact->text() : "").push_back(' ');
-    // Made first, since allocating may grow the memory and so close the window.
-    const val exact = val::u8string(fractions.c_str());
-    receive(val(emscripten::typed_memory_view(pasted.values.size(), pasted.values.data())), exact);
+    for (std::size_t index = 0; index < pasted.exact.size(); ++index) {
+      if (const Exact& exact = pasted.exact[index]) fractions += exact->text();
+      fractions += (index + 1) % pasted.columns == 0 ? '\n' : ' ';
+    }
+    cells.set("fractions", val::u8string(fractions.c_str()));
+    cells.set("values",
+              val(emscripten::typed_memory_view(pasted.values.size(), pasted.values.data())).call<val>("slice"));
     Json notes = Json::array();
     for (const paste::Note& note : pasted.notes) notes.push_back(report::error({note.code, "", note.parameters}));
     return report::object({{"columns", pasted.columns},

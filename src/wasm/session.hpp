@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "lesson/lesson.hpp"
 #include "trace/exactness.hpp"
 
@@ -12,6 +14,9 @@ struct Session {
   Session& operator=(const Session&) = delete;
   ~Session() = default;
 
+  /// The packed numbers of the lesson, until it is read.
+  std::vector<double> received;
+  std::vector<double> spare;
   Lesson lesson;
   Trace trace;
   Exactness exactness{trace};

@@ -1,4 +1,7 @@
 #include <emscripten/bind.h>
+#include <emscripten/emscripten.h>
+
+#include <utility>
 
 #include "attention/cost.hpp"
 #include "attention/pipeline.hpp"
@@ -17,9 +20,25 @@ using emscripten::val;
 
 EMSCRIPTEN_DECLARE_VAL_TYPE(Float64Array);
 
-std::string open(Session& session, const val& lesson) {
+/// Takes the next of a lesson's `total` packed numbers. Most of the time goes into memory's first use, so as much again
+/// is used here, a piece at a time, and left for the lesson's matrices.
+std::string receive(Session& session, const Float64Array& numbers, std::size_t total) {
   return reply([&] {
-    session.lesson = readLesson(Packed(lesson).root());
+    const std::size_t start = session.received.size();
+    const auto count = numbers["length"].as<std::size_t>();
+    for (auto* memory : {&session.received, &session.spare}) {
+      memory->reserve(total);
+      memory->resize(start + count);
+    }
+    val(emscripten::typed_memory_view(count, session.received.data() + start)).call<void>("set", numbers);
+    return Json();
+  });
+}
+
+std::string open(Session& session, const std::string& text) {
+  return reply([&] {
+    session.spare = std::vector<double>();
+    session.lesson = readLesson(Document(text, std::exchange(session.received, {})).root());
     session.trace = plan(session.lesson);
     Json outline = report::outline(session.trace);
     outline["tokens"] = session.lesson.tokens;
@@ -30,13 +49,29 @@ std::string open(Session& session, const val& lesson) {
   });
 }
 
-std::string compute(Session& session, bool oneStep) {
+/// Returns whether work remains after that time.
+std::string compute(Session& session, double milliseconds) {
   return reply([&] {
-    if (oneStep) return Json(session.trace.computeNext());
-    session.trace.compute();
+    const double deadline = emscripten_get_now() + milliseconds;
+    while (session.trace.computeNext()) {
+      if (emscripten_get_now() > deadline) return Json(true);
+    }
     return Json(false);
   });
 }
+
+void hurry(Session& session, double milliseconds) {
+  session.exactness.hurry([deadline = emscripten_get_now() + milliseconds] { return emscripten_get_now() > deadline; });
+}
+
+std::string catchUp(Session& session) {
+  return reply([&] {
+    session.exactness.catchUp();
+    return Json();
+  });
+}
+
+bool isBehind(const Session& session) { return session.exactness.isBehind(); }
 
 std::string notices(const Session& session) {
   return reply([&] { return report::notices(session.trace, session.lesson); });
@@ -66,10 +101,10 @@ std::string cost(const val& sizes) {
   return reply([&] { return report::outline(planForSizes(Packed(sizes).root())); });
 }
 
-std::string readNumber(const std::string& text, bool mayBeMasked) {
+std::string readNumber(const std::string& text, bool mayBeMasked, int decimals) {
   return reply([&] {
     const Json cell = text;
-    return report::number(Field(cell, "").number(mayBeMasked ? Cells::FiniteOrMasked : Cells::Finite), 3);
+    return report::number(Field(cell, "").number(mayBeMasked ? Cells::FiniteOrMasked : Cells::Finite), decimals);
   });
 }
 
@@ -89,8 +124,12 @@ EMSCRIPTEN_BINDINGS(trace) {
   emscripten::register_type<Float64Array>("Float64Array");
   emscripten::class_<Session>("Session")
       .constructor<>()
+      .function("receive", &receive)
       .function("open", &open)
       .function("compute", &compute)
+      .function("hurry", &hurry)
+      .function("catchUp", &catchUp)
+      .function("isBehind", &isBehind)
       .function("notices", &notices)
       .function("values", &values)
       .function("exactValues", &exactValues)

@@ -6,11 +6,13 @@ import { importSource } from "../support/import-source.js";
 
 const core = await load();
 const { EXPORTS, exampleHtml, inputsAsCode, worksheetHtml } = await importSource("export/index.ts");
+const { atOnce } = await importSource("api/pacing.ts");
+const { wholeText } = await importSource("present/writing.ts");
 const LESSONS = Object.fromEntries(exportLessons());
 const DOCUMENTS = ["latex", "markdown", "html"];
 
 const write = (id, lesson, options) =>
-  EXPORTS.find((each) => each.id === id).write(exportContext(core, lesson, options));
+  wholeText(EXPORTS.find((each) => each.id === id).write(exportContext(core, lesson, options)));
 const has = (text, part) => assert.ok(text.includes(part), `Missing: ${part}`);
 const lacks = (text, part) => assert.ok(!text.includes(part), `Present: ${part}`);
 const svgTexts = (svg) => [...svg.matchAll(/<text[^>]*>([^<]*)/g)].map(([, text]) => text);
@@ -20,7 +22,11 @@ test("every lesson can be written in every text format, in both orientations", (
     for (const orientation of ["rows", "columns"]) {
       const context = exportContext(core, lesson, { orientation });
       for (const { id, write } of EXPORTS.filter((each) => each.id !== "png")) {
-        assert.doesNotMatch(write(context), /NaN|\[object|\bnull\b|="undefined"/, `${name} ${orientation} ${id}`);
+        assert.doesNotMatch(
+          wholeText(write(context)),
+          /NaN|\[object|\bnull\b|="undefined"/,
+          `${name} ${orientation} ${id}`,
+        );
       }
     }
   }
@@ -32,7 +38,7 @@ test("every step of every lesson fits on its slide", () => {
     const context = exportContext(core, lesson);
     for (const step of context.trace.steps.filter(({ id, head }) => !head && !id.startsWith("next."))) {
       const cell = { step: step.id, head: step.head, row: step.rows.size - 1, column: step.columns.size - 1 };
-      for (const [, x, y] of write({ ...context, step, cell }).matchAll(/ x="(.*?)" y="(.*?)"/g)) {
+      for (const [, x, y] of wholeText(write({ ...context, step, cell })).matchAll(/ x="(.*?)" y="(.*?)"/g)) {
         assert.ok(x >= 0 && x <= 1280 && y >= 0 && y <= 720, `${name} ${step.id}: ${x}, ${y}`);
       }
     }
@@ -108,7 +114,12 @@ test("a worksheet has its versions with blanks, and then their answers", () => {
     isHidden: ({ step }) => step === "v" || step === "output",
     label,
   });
-  const [, first, second, answers] = worksheetHtml([version("A<", 37), version("B", 41)]).split("<article");
+  const versions = [version("A<", 37), version("B", 41)];
+  const versionAt = function* (index) {
+    yield;
+    return versions[index];
+  };
+  const [, first, second, answers] = atOnce(worksheetHtml(2, versionAt)).split("<article");
   assert.doesNotMatch(first + second, /851|943/);
   assert.equal(first.match(/alx-blank/g).length, 3);
   assert.match(answers, /A&#60;.*851.*>B<.*943/);
@@ -116,7 +127,7 @@ test("a worksheet has its versions with blanks, and then their answers", () => {
 });
 
 test("labels stay text in HTML and SVG", () => {
-  for (const markup of [exampleHtml(exportContext(core, LESSONS.awkward)), write("svg", LESSONS.awkward)]) {
+  for (const markup of [atOnce(exampleHtml(exportContext(core, LESSONS.awkward))), write("svg", LESSONS.awkward)]) {
     assert.doesNotMatch(markup, /<\/script|<img|<x>|foreignObject|[^\P{Cc}\n]/u);
     assert.ok(markup.isWellFormed());
     for (const part of ["&#60;/script&#62;&#60;img src=x&#62;", "50%_#{", "a↵b"]) has(markup, part);
@@ -127,9 +138,9 @@ test("labels stay text in HTML and SVG", () => {
 
 test("only web addresses become links", () => {
   const context = exportContext(core, builtIn("cat-sat"));
-  has(exampleHtml(context), 'href="https://arxiv.org/abs/1706.03762"');
+  has(atOnce(exampleHtml(context)), 'href="https://arxiv.org/abs/1706.03762"');
   const about = { references: [{ text: "A", url: "javascript:void(0)" }] };
-  lacks(exampleHtml({ ...context, lesson: { ...context.lesson, about } }), "href");
+  lacks(atOnce(exampleHtml({ ...context, lesson: { ...context.lesson, about } })), "href");
 });
 
 test("labels stay text in Markdown and LaTeX", () => {
@@ -151,7 +162,7 @@ test("in Python, labels are in strings and nowhere else", () => {
 
 test("the inputs alone state the options and give no result away", () => {
   const lesson = { version: 1, x: [["1/3", 37]], wv: [[0], [23]], mask: ["causal", { window: 2 }], scale: "none" };
-  const code = inputsAsCode(lesson, core.run(lesson), "pytorch");
+  const code = wholeText(inputsAsCode(lesson, core.run(lesson), "pytorch"));
   for (const part of [
     "X = torch.tensor([[1/3, 37]], dtype=torch.float64)",
     "W_Q = torch.eye(2)",

@@ -25,6 +25,7 @@ const REFUSED = [
   ['{"x": 1,\n"\\u0078": 2}', /“x” is given a second time at line 2, column 1/, "x"],
   ['{"mask": [{}, {"add": 1, "add": 2}]}', /second time/, "mask[1].add"],
   ['{"x": [[0], [1, 1e999]]}', /1e999 at line 1, column 17/, "x[1][1]"],
+  ['{"x": [[0, 1.5, 2, "a,b", 3e2, 4, 1e999]]}', /1e999/, "x[0][6]"],
   ['{"scale": -0.1e-999}', /too small/, "scale"],
   [`{"scale": 1${"0".repeat(400)}}`, /too large/, "scale"],
   ["[[1, 2]]", /not a lesson/],
@@ -42,8 +43,24 @@ test("the same key in two objects, and a zero with a large exponent, are fine", 
   assert.deepEqual(core.parseLesson('{"a": {"a": 0e-999}, "b": {"a": "a"}}'), { a: { a: 0 }, b: { a: "a" } });
 });
 
+test("any JSON reads as JSON.parse reads it", () => {
+  const rows = fc.array(fc.array(fc.oneof(fc.nat(3), fc.double({ noNaN: true, noDefaultInfinity: true }))));
+  const lessons = fc.record({
+    1: rows,
+    0: fc.array(fc.nat(2), { maxLength: 1 }),
+    other: fc.jsonValue({ maxDepth: 5 }),
+  });
+  fc.assert(
+    fc.property(lessons, fc.constantFrom("", " ", "\t"), (value, space) => {
+      const text = JSON.stringify(value, null, space);
+      assert.deepEqual(core.parseLesson(text), JSON.parse(text));
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
 test("the size is checked before anything else", () => {
-  assert.throws(() => core.parseLesson("x".repeat(100_000_001)), { code: "file-too-long" });
+  assert.throws(() => core.parseLesson("x".repeat(250_000_001)), { code: "file-too-long" });
 });
 
 test("a damaged file is refused as invalid exactly when JSON.parse refuses it", () => {

@@ -39,7 +39,7 @@ test("images are made from file://, in a sandboxed frame whose CSP allows no ima
     const step = trace.step("scores");
     const context = { lesson, original: lesson, trace, decimals: 3, orientation: "rows", step, cell };
     const write = (id) => exported.EXPORTS.find((each) => each.id === id).write(context);
-    const svg = new DOMParser().parseFromString(write("svg"), "image/svg+xml");
+    const svg = new DOMParser().parseFromString([...write("svg")].join(""), "image/svg+xml");
     const selected = [...svg.querySelectorAll('rect[fill="#6741c7"]')].at(-1);
     const png = await write("png");
     const image = await createImageBitmap(png);

@@ -31,8 +31,8 @@ TEST_CASE("products of every small shape, transposed or not, are the sums of the
     const Index depth = random.between(1, 11);
     const MatrixView left = inside(a, random.between(1, 11), depth, trial % 2 == 1);
     const MatrixView right = inside(b, depth, random.between(1, 11), trial % 4 > 1);
-    Matrix result;
-    kernels::multiply(left, right, result);
+    Matrix result(left.rows(), right.cols());
+    kernels::multiply(left, right, result.data());
     REQUIRE((result == left.lazyProduct(right)));
   }
 }

@@ -202,7 +202,7 @@ TEST_SUITE("the build") {
     for (const Index size : {96, 120, 200}) {
       const Matrix twos = Matrix::Constant(size, size, 2);
       Matrix result(size, size);
-      kernels::multiply(viewOf(twos), viewOf(twos), result);
+      kernels::multiply(viewOf(twos), viewOf(twos), result.data());
       CHECK(result.minCoeff() == static_cast<double>(4 * size));
       CHECK(result.maxCoeff() == static_cast<double>(4 * size));
     }

@@ -1,53 +1,44 @@
 import type { Engine } from "./engine.ts";
+import { checkWhole } from "./input-error.ts";
 import type { Lesson } from "./lesson.ts";
-import { pacer } from "./pacing.ts";
+import { atOnce, withPauses } from "./pacing.ts";
 import { pack } from "./pack.ts";
-import * as practice from "./practice.ts";
-import * as reading from "./reading.ts";
-import { Sessions } from "./sessions.ts";
-import { Trace } from "./trace.ts";
+import type * as practice from "./practice.ts";
+import type * as reading from "./reading.ts";
+import { DEFAULT_DECIMALS, MOST_DECIMALS } from "./step.ts";
+import { tasksOf } from "./tasks.ts";
+import type { Trace } from "./trace.ts";
 import * as training from "./training.ts";
 import type { LayerSizes, Limits, Outline, Shown, StepOutline } from "./types.ts";
-import { instantiate, type MainModule, unwrap } from "./wasm.ts";
+import { instantiate, unwrap } from "./wasm.ts";
 
 export class Core {
   readonly limits: Limits;
+  /** @internal */
+  readonly tasks: ReturnType<typeof tasksOf>;
   readonly #engine: Engine;
-  readonly #sessions: Sessions;
 
   /** @internal */
-  constructor(module: MainModule) {
-    this.limits = unwrap(module.limits());
-    this.#sessions = new Sessions(module);
-    this.#engine = { module, limits: this.limits, pack: (value) => pack(value, this.limits) };
+  constructor({ module, call }: Pick<Engine, "module" | "call">) {
+    const limits = unwrap<Limits>(module.limits());
+    this.limits = limits;
+    this.#engine = { module, call, limits, pack: (value) => atOnce(pack(value, limits)) };
+    this.tasks = tasksOf(this.#engine);
   }
 
   /** Computes a lesson. Throws an InputError if it is not valid. */
   run(lesson: Lesson): Trace {
-    const packed = this.#engine.pack(lesson);
-    return new Trace(this.#sessions.compute(packed).outline, packed, this.#sessions);
+    return atOnce(this.tasks.run(lesson));
   }
 
   /** Throws the InputError that `run` would, short of overflow, and computes nothing. */
   check(lesson: Lesson): void {
-    this.#sessions.plan(this.#engine.pack(lesson)).session.delete();
+    atOnce(this.tasks.check(lesson));
   }
 
-  /** Like `run`, with pauses in long work so that a page stays responsive. Small lessons finish without one. */
-  async runWithPauses(lesson: Lesson, signal?: AbortSignal): Promise<Trace> {
-    const pauseIfDue = pacer(signal);
-    const packed = this.#engine.pack(lesson);
-    await pauseIfDue();
-    const { session, outline } = this.#sessions.plan(packed);
-    try {
-      do await pauseIfDue();
-      while (unwrap(session.compute(true)));
-    } catch (error) {
-      session.delete();
-      throw error;
-    }
-    this.#sessions.keep(packed, session, outline);
-    return new Trace(outline, packed, this.#sessions);
+  /** Like `run`, with pauses in long work so that a page stays responsive. Leave the lesson as it is until then. */
+  runWithPauses(lesson: Lesson, signal?: AbortSignal): Promise<Trace> {
+    return withPauses(this.tasks.run(lesson), signal);
   }
 
   /** The steps of an attention layer of any size, with their counts of work and memory. Computes nothing. */
@@ -57,22 +48,22 @@ export class Core {
 
   /** Reads a matrix as people have it: from a notebook, a spreadsheet, LaTeX and so on. */
   parseMatrix(text: string, options?: reading.MatrixOptions): reading.ParsedMatrix {
-    return reading.parseMatrix(this.#engine, text, options);
+    return atOnce(this.tasks.parseMatrix(text, options));
   }
 
   /** Reads the text of a lesson file. Checks that it is JSON; `run` checks the rest. */
   parseLesson(text: string): Lesson {
-    return reading.parseLesson(this.#engine, text);
+    return atOnce(this.tasks.parseLesson(text));
   }
 
   /** Marks a student's values for a step and, if they are wrong, finds the known mistakes that give them. */
   diagnose(lesson: Lesson, answer: practice.Answer): practice.Diagnosis {
-    return practice.diagnose(this.#engine, lesson, answer);
+    return atOnce(this.tasks.diagnose(lesson, answer));
   }
 
   /** The lesson with new numbers that are pleasant by hand, and on which the mistakes give different answers. */
   exercise(lesson: Lesson, seed: number): Lesson {
-    return practice.exercise(this.#engine, lesson, seed);
+    return atOnce(this.tasks.exercise(lesson, seed));
   }
 
   /** A tiny language model with seeded weights, ready to be trained on sentences. */
@@ -86,8 +77,9 @@ export class Core {
   }
 
   /** Reads one number as it would be read in a lesson. */
-  parseNumber(text: string, { mayBeMasked = false } = {}): Shown {
-    return unwrap(this.#engine.module.readNumber(text.toWellFormed(), mayBeMasked));
+  parseNumber(text: string, { mayBeMasked = false, decimals = DEFAULT_DECIMALS } = {}): Shown {
+    checkWhole("decimals", decimals, 0, MOST_DECIMALS);
+    return unwrap(this.#engine.module.readNumber(text.toWellFormed(), mayBeMasked, decimals));
   }
 }
 
@@ -95,6 +87,6 @@ let shared: Promise<Core> | undefined;
 
 /** The core. Every caller gets the same one. */
 export function load(): Promise<Core> {
-  shared ??= instantiate().then((module) => new Core(module));
+  shared ??= instantiate().then((started) => new Core(started));
   return shared;
 }

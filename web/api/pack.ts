@@ -1,4 +1,5 @@
 import { InputError } from "./input-error.ts";
+import type { Work } from "./pacing.ts";
 import type { Limits } from "./types.ts";
 
 /** JSON text with its rows of plain numbers moved to `numbers`, as `Document` in src/input/field.hpp reads it. */
@@ -10,11 +11,26 @@ export interface Packed {
 const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && !(value instanceof DataView));
 
+const isContainer = (value: unknown): value is object => typeof value === "object" && value !== null;
+
+/** The row as numbers, if that loses nothing. A mask's `"-inf"`, `true` and `false` would otherwise be megabytes of text. */
+function plainRow(row: ArrayLike<unknown>, takesBooleans: boolean): ArrayLike<number> | undefined {
+  let plain = row;
+  for (let index = 0; index < row.length; index++) {
+    const cell = row[index];
+    if (typeof cell === "number") continue;
+    if (cell !== "-inf" && !(takesBooleans && typeof cell === "boolean")) return undefined;
+    if (plain === row) plain = Array.from(row);
+    (plain as unknown[])[index] = cell === "-inf" ? -Infinity : Number(cell);
+  }
+  return plain as ArrayLike<number>;
+}
+
 const ROW_PER_TOKEN = ["x", "memory", "q", "k", "v"];
 const LABEL_PER_TOKEN = ["tokens", "keyTokens"];
 
 /** Copies a value for the core, and stops as soon as it proves too large to be worth sending. */
-export function pack(root: unknown, limits: Limits): Packed {
+export function* pack(root: unknown, limits: Limits): Work<Packed> {
   const rows: ArrayLike<number>[] = [];
   let numberCount = 0;
   let textLength = 0;
@@ -34,55 +50,61 @@ export function pack(root: unknown, limits: Limits): Packed {
     throw new InputError(inList ? "too-wide" : listCode, field, { count, limit });
   }
 
-  function packRow(row: ArrayLike<unknown>): boolean {
-    for (let index = 0; index < row.length; index++) {
-      if (typeof row[index] !== "number") return false;
-    }
-    numberCount += row.length;
-    if (numberCount > limits.numbers) throw new InputError("too-many-numbers", field, { limit: limits.numbers });
-    rows.push(row as ArrayLike<number>);
-    return true;
-  }
-
   function copyText(text: string): string {
     countText(text.length + 2);
     return text.toWellFormed();
   }
 
-  function copy(value: unknown, depth: number, inList: boolean): unknown {
+  function copyLeaf(value: unknown): unknown {
     if (typeof value === "string") return copyText(value);
     if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value)))
       return copyText(`${value}`);
     countText(typeof value === "boolean" ? 4 : 2);
-    if (typeof value === "number" || typeof value === "boolean") return value;
-    if (typeof value !== "object" || value === null) return null;
-    if (depth > limits.nesting) throw new InputError("too-deep", field, { limit: limits.nesting });
-    if (isList(value)) {
-      checkLength(value.length, depth, inList);
-      if (inList && packRow(value)) return [];
-      const items = new Array(value.length);
-      for (let index = 0; index < items.length; index++) items[index] = copy(value[index], depth + 1, true);
-      return items;
-    }
-    const members = Object.entries(value).filter(([, member]) => member !== undefined);
-    checkLength(members.length, depth, false);
-    // In the order that the core meets the rows.
-    members.sort(([a], [b]) => (a < b ? -1 : 1));
-    return Object.fromEntries(
-      members.map(([name, member]) => {
-        if (depth === 1) field = name;
-        return [copyText(name), copy(member, depth + 1, false)];
-      }),
-    );
+    return typeof value === "number" || typeof value === "boolean" ? value : null;
   }
 
-  const text = JSON.stringify(copy(root, 1, false));
+  /** `name` is that of the nearest field. */
+  function* copy(value: object, depth: number, name: string, inList = false): Work<unknown> {
+    countText(2);
+    if (depth > limits.nesting) throw new InputError("too-deep", field, { limit: limits.nesting });
+    if (!isList(value)) return yield* copyFields(value, depth);
+    checkLength(value.length, depth, inList);
+    yield;
+    const row = inList && plainRow(value, name === "allow");
+    if (row) {
+      numberCount += row.length;
+      if (numberCount > limits.numbers) throw new InputError("too-many-numbers", field, { limit: limits.numbers });
+      rows.push(row);
+      return [];
+    }
+    const items = new Array(value.length);
+    for (let index = 0; index < items.length; index++) {
+      const item = value[index];
+      items[index] = isContainer(item) ? yield* copy(item, depth + 1, name, true) : copyLeaf(item);
+    }
+    return items;
+  }
+
+  function* copyFields(value: object, depth: number): Work<unknown> {
+    const members = Object.entries(value).filter(([, member]) => member !== undefined);
+    checkLength(members.length, depth, false);
+    const copies = [];
+    // In the order that the core meets the rows.
+    for (const [name, member] of members.sort(([a], [b]) => (a < b ? -1 : 1))) {
+      if (depth === 1) field = name;
+      copies.push([copyText(name), isContainer(member) ? yield* copy(member, depth + 1, name) : copyLeaf(member)]);
+    }
+    return Object.fromEntries(copies);
+  }
+
+  const text = JSON.stringify(isContainer(root) ? yield* copy(root, 1, "") : copyLeaf(root));
   const numbers = new Float64Array(numberCount + rows.length);
   let next = 0;
   for (const row of rows) {
     numbers[next] = row.length;
     numbers.set(row, next + 1);
     next += row.length + 1;
+    yield;
   }
   return { text, numbers };
 }

@@ -1,7 +1,10 @@
 import { causeMessage, verdictMessage } from "../wording/mistakes.ts";
+import { copyOf } from "./copy.ts";
 import type { Engine } from "./engine.ts";
 import { InputError } from "./input-error.ts";
 import type { Lesson } from "./lesson.ts";
+import { listOf, type Work } from "./pacing.ts";
+import { pack } from "./pack.ts";
 import type { Region, Shown, StepName } from "./types.ts";
 import { unwrap } from "./wasm.ts";
 
@@ -66,22 +69,17 @@ interface Reply extends Pick<Diagnosis, "verdict" | "follows" | "searched"> {
 
 const MARKS: Record<string, Mark> = { r: "right", w: "wrong", i: "imprecise" };
 
-/** Rows of plain numbers reach the core packed, where only finite ones are read. */
-function spellNonFinite<Given extends Attempt>(attempt: Given): Given {
-  if (!Array.isArray(attempt?.values)) return attempt;
-  const spell = (cell: AnswerCell) => (typeof cell === "number" && !Number.isFinite(cell) ? String(cell) : cell);
-  const isRow = (row: unknown): row is ArrayLike<AnswerCell> => Array.isArray(row) || ArrayBuffer.isView(row);
-  return { ...attempt, values: attempt.values.map((row) => (isRow(row) ? Array.from(row, spell) : row)) };
-}
+/** Up to this many numbers in a lesson, a diagnosis takes a frame or two. */
+const QUICK_TO_DIAGNOSE = 150;
 
-export function diagnose(engine: Engine, lesson: Lesson, answer: Answer): Diagnosis {
+export function* diagnose({ call, limits }: Engine, lesson: Lesson, answer: Answer): Work<Diagnosis> {
   if (typeof answer !== "object" || answer === null || Array.isArray(answer))
     throw new InputError("no-answer", "answer");
-  const earlier = Array.isArray(answer.earlier) ? answer.earlier.map(spellNonFinite) : answer.earlier;
-  const { verdict, marks, columns, causes, follows, searched } = unwrap<Reply>(
-    engine.module.diagnose(engine.pack(lesson), engine.pack({ ...spellNonFinite(answer), earlier })),
-  );
-  const cells = Array.from({ length: marks.length / columns }, (_, row) =>
+  const packed = yield* pack(lesson, limits);
+  const isLong = packed.numbers.length + packed.text.length / 100 > QUICK_TO_DIAGNOSE;
+  const { reply } = yield* call(isLong, "diagnose", packed, yield* pack(answer, limits));
+  const { verdict, marks, columns, causes, follows, searched } = unwrap<Reply>(reply);
+  const cells = yield* listOf(marks.length / columns, (row) =>
     Array.from(marks.slice(row * columns, (row + 1) * columns), (letter) => MARKS[letter] ?? null),
   );
   const mistakes = causes.map((cause) => ({ id: cause.ids.join("+"), message: causeMessage(cause.ids), ...cause }));
@@ -89,11 +87,11 @@ export function diagnose(engine: Engine, lesson: Lesson, answer: Answer): Diagno
   return { correct: verdict === "right" || verdict === "drifted", message: verdictMessage(found), ...found };
 }
 
-export function exercise(engine: Engine, lesson: Lesson, seed: number): Lesson {
+export function* exercise({ call, limits }: Engine, lesson: Lesson, seed: number): Work<Lesson> {
   if (!Number.isSafeInteger(seed)) throw new InputError("bad-seed", "seed", { found: String(seed) });
-  const numbers = unwrap<Record<string, unknown>>(engine.module.exercise(engine.pack(lesson), seed));
-  const fresh = structuredClone(lesson);
-  for (const [path, values] of Object.entries(numbers)) {
+  const { reply } = yield* call(true, "exercise", yield* pack(lesson, limits), seed);
+  const fresh = yield* copyOf(lesson);
+  for (const [path, values] of Object.entries(unwrap<Record<string, unknown>>(reply))) {
     const [field = "", inner] = path.split(".");
     if (inner) Object.assign(fresh[field as "block" | "predict"] ?? {}, { [inner]: values });
     else Object.assign(fresh, { [field]: values });

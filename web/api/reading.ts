@@ -1,10 +1,14 @@
 import { readingSentence } from "../wording/reading-errors.ts";
 import type { Engine } from "./engine.ts";
+import { entryFor, MOST_EXACT_CELLS } from "./entry.ts";
 import { InputError } from "./input-error.ts";
 import { parseJson } from "./json.ts";
+import { defineLazily } from "./lazy.ts";
 import type { Entry, Lesson } from "./lesson.ts";
+import { atOnce, listOf, transposed, type Work } from "./pacing.ts";
 import type { Coded } from "./types.ts";
 import { unwrap } from "./wasm.ts";
+import type { Cells } from "./worker.ts";
 
 /** Answers to what a text may leave open. An error that one of them settles names it in `parameters.option`. */
 export interface MatrixOptions {
@@ -48,15 +52,14 @@ const SETTLED_BY: Record<string, keyof MatrixOptions> = {
   "paste-header-or-row": "header",
   "paste-labels-or-column": "rowLabels",
 };
-const LESSON_BYTES = 100_000_000;
-const MOST_DECIMALS = 18;
-const SCALE = 10n ** BigInt(MOST_DECIMALS);
+/** The most numbers that a lesson may hold, each at its longest. */
+const LESSON_CHARACTERS = 250_000_000;
+/** Reading more characters than this takes over a frame. */
+const LONG_PASTE = 50_000;
 
 function checkText(text: unknown, code: string, limit: number): void {
   if (typeof text !== "string") throw new InputError("not-text", "text");
-  // UTF-8 takes one to three bytes for each unit of a string.
-  const isLong = text.length > limit || (3 * text.length > limit && new Blob([text]).size > limit);
-  if (isLong) throw new InputError(code, "text", { limit });
+  if (text.length > limit) throw new InputError(code, "text", { limit });
 }
 
 function checkOptions(options: MatrixOptions): void {
@@ -68,66 +71,48 @@ function checkOptions(options: MatrixOptions): void {
   }
 }
 
-const significantDigits = (decimal: string) => decimal.replace(/e.*|\D/g, "").replace(/^0+|0+$/g, "");
-
-/** A number in a lesson means the shortest decimal that gives its double. */
-function entryFor(value: number, exact: string | null): Entry {
-  if (exact === null) return value === -Infinity ? "-inf" : value;
-  const slash = exact.indexOf("/");
-  const denominator = slash < 0 ? "1" : exact.slice(slash + 1);
-  if (Math.abs(value) < 1e7 && 1e8 % Number(denominator) === 0) return value;
-  if (SCALE % BigInt(denominator) !== 0n) return exact;
-  const numerator = BigInt(exact.slice(value < 0 ? 1 : 0, slash < 0 ? undefined : slash));
-  const digits = `${numerator * (SCALE / BigInt(denominator))}`.padStart(MOST_DECIMALS + 1, "0");
-  if (significantDigits(digits) === significantDigits(`${value}`)) return value;
-  const decimal = `${digits.slice(0, -MOST_DECIMALS)}.${digits.slice(-MOST_DECIMALS)}`.replace(/\.?0*$/, "");
-  return value < 0 ? `-${decimal}` : decimal;
-}
-
-function readCells({ module }: Engine, text: string, { decimalComma, header, rowLabels }: MatrixOptions) {
-  let cells = { values: new Float64Array(), fractions: [""] };
-  const receive = (values: Float64Array, fractions: string) => {
-    cells = { values: values.slice(), fractions: fractions.split(" ") };
-  };
+function* readCells({ call }: Engine, text: string, options: MatrixOptions): Work<Reply & Cells> {
+  const { reply, cells } = yield* call(text.length > LONG_PASTE, "readMatrix", text.toWellFormed(), { ...options });
   try {
-    const reply = unwrap<Reply>(module.readMatrix(text.toWellFormed(), decimalComma, header, rowLabels, receive));
-    return { ...reply, ...cells };
+    return { ...unwrap<Reply>(reply), ...cells };
   } catch (error) {
     const option = error instanceof InputError && SETTLED_BY[error.code];
     throw option ? new InputError(error.code, error.path, { ...error.parameters, option }) : error;
   }
 }
 
-export function parseMatrix(engine: Engine, text: string, options: MatrixOptions = {}): ParsedMatrix {
+export function* parseMatrix(engine: Engine, text: string, options: MatrixOptions = {}): Work<ParsedMatrix> {
   checkText(text, "paste-too-long", engine.module.mostPastedBytes());
   checkOptions(options);
-  const { values, fractions, columns, notes, isBoolean, ...labels } = readCells(engine, text, options);
-  const down = { size: values.length / columns, stride: columns, labels: labels.rowLabels };
-  const across = { size: columns, stride: 1, labels: labels.columnLabels };
-  const [outer, inner] = options.transpose ? [across, down] : [down, across];
-  const grid = <Cell>(cell: (value: number, exact: string | null) => Cell) =>
-    Array.from({ length: outer.size }, (_, row) => {
-      const cells: Cell[] = [];
-      for (let at = row * outer.stride; cells.length < inner.size; at += inner.stride) {
-        cells.push(cell(values[at] as number, fractions[at] || null));
-      }
-      return cells;
-    });
+  const { values, fractions, columns, notes, isBoolean, ...labels } = yield* readCells(engine, text, options);
+
+  const lines = fractions.split("\n");
+  function* grid<Cell>(cell: (value: number, exact: string | null) => Cell): Work<Cell[][]> {
+    const rows = yield* listOf(values.length / columns, (row) =>
+      (lines[row] as string)
+        .split(" ")
+        .map((exact, column) => cell(values[row * columns + column] as number, exact || null)),
+    );
+    return options.transpose ? yield* transposed(rows) : rows;
+  }
+  const names = [labels.rowLabels, labels.columnLabels].map((list) => (list.length ? list : null));
+  const [rowLabels = null, columnLabels = null] = options.transpose ? names.reverse() : names;
   if (options.transpose) notes.push({ code: "transposed", parameters: {} });
-  return {
-    values: grid((value) => value),
-    exact: grid((_, exact) => exact),
-    entries: grid(entryFor),
-    rowLabels: outer.labels.length ? outer.labels : null,
-    columnLabels: inner.labels.length ? inner.labels : null,
+
+  const parsed = {
+    values: yield* grid((value) => value),
+    entries: yield* grid((value, exact) => entryFor(value, exact, values.length <= MOST_EXACT_CELLS)),
+    rowLabels,
+    columnLabels,
     isBoolean,
     reading: notes.map(({ code, parameters }) => readingSentence(code, parameters)),
   };
+  return defineLazily(parsed as ParsedMatrix, "exact", () => atOnce(grid((_, exact) => exact)));
 }
 
-export function parseLesson({ limits }: Engine, text: string): Lesson {
-  checkText(text, "file-too-long", LESSON_BYTES);
-  const lesson = parseJson(text.replace(/^\uFEFF+/, ""), limits.nesting);
+export function* parseLesson({ limits }: Engine, text: string): Work<Lesson> {
+  checkText(text, "file-too-long", LESSON_CHARACTERS);
+  const lesson = yield* parseJson(text.replace(/^\uFEFF+/, ""), limits.nesting);
   if (typeof lesson !== "object" || lesson === null || Array.isArray(lesson)) throw new InputError("not-a-lesson", "");
   return lesson as Lesson;
 }

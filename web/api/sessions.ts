@@ -1,9 +1,13 @@
+import { atOnce, SLICE_MS, type Work } from "./pacing.ts";
 import type { Packed } from "./pack.ts";
 import type { Outline } from "./types.ts";
 import { type MainModule, type Session, unwrap } from "./wasm.ts";
 
 const MOST_SESSIONS = 48;
 const MOST_NUMBERS = 32e6;
+/** Kept whatever their size, or a page that compares two large traces would compute them in turn for ever. */
+const ALWAYS_KEPT = 2;
+const NUMBERS_AT_ONCE = 250_000;
 
 /**
  * The traces that are in wasm memory, so that callers never free anything. The least recently used make room for
@@ -17,48 +21,54 @@ export class Sessions {
     this.#module = module;
   }
 
-  /** Validates and plans a lesson. The caller computes the session, then hands it to `keep` or deletes it. */
-  plan(lesson: Packed): { session: Session; outline: Outline } {
+  /** Validates and plans a lesson, and then computes and keeps it, unless it is only to be checked. */
+  *open(lesson: Packed, computes = true): Work<Outline> {
+    const { text, numbers } = lesson;
     const session = new this.#module.Session();
     try {
-      return { session, outline: unwrap(session.open(lesson)) };
-    } catch (error) {
-      session.delete();
-      throw error;
+      for (let start = 0; start < numbers.length; start += NUMBERS_AT_ONCE) {
+        unwrap(session.receive(numbers.subarray(start, start + NUMBERS_AT_ONCE), numbers.length));
+        yield;
+      }
+      const outline = unwrap<Outline>(session.open(text));
+      if (!computes) return outline;
+      do yield;
+      while (unwrap(session.compute(SLICE_MS)));
+      this.#keep(lesson, session, outline);
+      return outline;
+    } finally {
+      if (this.find(lesson) !== session) session.delete();
     }
   }
 
-  keep(lesson: Packed, session: Session, outline: Outline): void {
+  #keep(lesson: Packed, session: Session, outline: Outline): void {
+    this.release(lesson);
     let total = outline.steps.reduce((sum, step) => sum + step.numbers, 0);
     const newest = { session, numbers: total };
     for (const { numbers } of this.#open.values()) total += numbers;
     for (const [oldest, { numbers }] of this.#open) {
-      if (this.#open.size < MOST_SESSIONS && total <= MOST_NUMBERS) break;
+      const { size } = this.#open;
+      if (size <= ALWAYS_KEPT || (size < MOST_SESSIONS && total <= MOST_NUMBERS)) break;
       total -= numbers;
       this.release(oldest);
     }
     this.#open.set(lesson, newest);
   }
 
-  compute(lesson: Packed): { session: Session; outline: Outline } {
-    const planned = this.plan(lesson);
-    try {
-      unwrap(planned.session.compute(false));
-    } catch (error) {
-      planned.session.delete();
-      throw error;
-    }
-    this.keep(lesson, planned.session, planned.outline);
-    return planned;
+  find(lesson: Packed): Session | undefined {
+    return this.#open.get(lesson)?.session;
   }
 
   /** Good until the next call. */
   get(lesson: Packed): Session {
     const open = this.#open.get(lesson);
-    if (!open) return this.compute(lesson).session;
-    this.#open.delete(lesson);
-    this.#open.set(lesson, open);
-    return open.session;
+    if (open) {
+      this.#open.delete(lesson);
+      this.#open.set(lesson, open);
+    } else {
+      atOnce(this.open(lesson));
+    }
+    return this.find(lesson) as Session;
   }
 
   release(lesson: Packed): void {

@@ -1,11 +1,10 @@
 type Receive = (instance: WebAssembly.Instance) => void;
 
-/** Starts an Emscripten module from its bytes. Its script has no loader of its own. */
-export async function startModule<Module>(
+/** Starts an Emscripten module from its compiled code. Its script has no loader of its own. */
+export function startModule<Module>(
   create: (options: unknown) => Promise<Module>,
-  bytes: BufferSource,
+  compiled: WebAssembly.Module,
 ): Promise<Module> {
-  const compiled = await WebAssembly.compile(bytes);
   return new Promise((resolve, reject) => {
     const instantiateWasm = (imports: WebAssembly.Imports, receive: Receive) =>
       WebAssembly.instantiate(compiled, imports).then(receive, reject);

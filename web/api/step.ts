@@ -1,9 +1,10 @@
 import { checkWhole } from "./input-error.ts";
+import { defineLazily } from "./lazy.ts";
 import type { Axis, Explanation, Operand, Region, Shown, StepOutline } from "./types.ts";
 import { type Session, unwrap } from "./wasm.ts";
 
-const DEFAULT_DECIMALS = 3;
-const MOST_DECIMALS = 12;
+export const DEFAULT_DECIMALS = 3;
+export const MOST_DECIMALS = 12;
 
 /** One matrix of a trace. Its numbers are fetched from the core when first asked for. */
 export class Step implements StepOutline {
@@ -31,27 +32,28 @@ export class Step implements StepOutline {
     Object.assign(this, outline);
     this.#index = index;
     this.#session = session;
-    this.#defineLazily("values", () => {
-      const { size } = this.columns;
-      return Array.from({ length: this.rows.size }, (_, row) => {
-        const cells: (number | null)[] = [];
-        for (const cell of this.flat.subarray(row * size, (row + 1) * size))
-          cells.push(Number.isNaN(cell) ? null : cell + 0);
-        return cells;
-      });
-    });
-    this.#defineLazily("exact", () => unwrap(session().exactValues(index)));
+    defineLazily(this, "values", () => Array.from({ length: this.rows.size }, (_, row) => this.row(row)));
+    defineLazily(this, "exact", () => unwrap(session().exactValues(index)));
   }
 
-  // Own properties, so that spreading a step or writing it as JSON includes them.
-  #defineLazily(name: string, compute: () => unknown): void {
-    let value: unknown;
-    Object.defineProperty(this, name, { enumerable: true, get: () => (value ??= compute()) });
+  /** @internal `flat` with no copy, good until the next call to the core. */
+  get glimpse(): Float64Array {
+    return this.#session().values(this.#index);
+  }
+
+  /** @internal One row of `values`. */
+  row(row: number): (number | null)[] {
+    const { size } = this.columns;
+    const values = this.glimpse.subarray(row * size, (row + 1) * size);
+    // Starting with a fraction keeps the numbers unboxed.
+    const cells = Array<number>(size).fill(0.5);
+    for (let column = 0; column < size; column++) cells[column] = (values[column] as number) + 0;
+    return values.includes(Number.NaN) ? cells.map((cell) => (Number.isNaN(cell) ? null : cell)) : cells;
   }
 
   /** The values row by row, with NaN where undefined. */
   get flat(): Float64Array {
-    this.#flat ??= this.#session().values(this.#index).slice();
+    this.#flat ??= this.glimpse.slice();
     return this.#flat;
   }
 

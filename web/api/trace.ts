@@ -1,5 +1,6 @@
 import { noticeMessage } from "../wording/errors.ts";
 import { checkWhole, InputError } from "./input-error.ts";
+import { SLICE_MS, type Work } from "./pacing.ts";
 import type { Packed } from "./pack.ts";
 import type { Sessions } from "./sessions.ts";
 import { Step } from "./step.ts";
@@ -41,6 +42,46 @@ export class Trace {
   /** @internal */
   get session(): Session {
     return this.#sessions.get(this.#lesson);
+  }
+
+  /** @internal Whether it has to be computed again before it can answer. */
+  get isAsleep(): boolean {
+    return !this.#sessions.find(this.#lesson);
+  }
+
+  /** @internal */
+  *wake(): Work {
+    if (this.isAsleep) yield* this.#sessions.open(this.#lesson);
+  }
+
+  /** @internal While `read` runs, a cell whose fraction is slow to find comes as approximate, and is put off. */
+  hurried<Result>(read: () => Result): Result {
+    this.session.hurry(SLICE_MS);
+    try {
+      return read();
+    } finally {
+      this.session.hurry(Infinity);
+    }
+  }
+
+  /** @internal Whether any cells were put off. */
+  get isBehind(): boolean {
+    return this.#sessions.find(this.#lesson)?.isBehind() ?? false;
+  }
+
+  /** @internal */
+  *catchUp(): Work {
+    for (yield; this.isBehind; yield) this.hurried(() => unwrap(this.session.catchUp()));
+  }
+
+  /** @internal What `read` gives once every fraction that it needs is known. It may run several times. */
+  *patiently<Result>(read: () => Result): Work<Result> {
+    for (;;) {
+      yield* this.catchUp();
+      yield* this.wake();
+      const result = this.hurried(read);
+      if (!this.isBehind) return result;
+    }
   }
 
   /** A step that all heads share is found under any head. */

@@ -2,9 +2,10 @@ import { html } from "lit";
 import { live } from "lit/directives/live.js";
 import { differences, withDifferences, withValue } from "../editing/differences.ts";
 import { withDirectInputs } from "../editing/direct.ts";
-import { lessonText } from "../present/lesson-text.ts";
+import { lessonText, MOST_NUMBERS_AS_TEXT } from "../present/lesson-text.ts";
 import { brokenPlaceholder, noteKey, plainText, proseOf, reworded, wordingOf } from "../present/prose.ts";
 import { isPanel } from "../present/stages.ts";
+import { wholeText } from "../present/writing.ts";
 import type { Dialog } from "../state/host.ts";
 import type { Lab } from "../state/lab.ts";
 import { when } from "../views/text.ts";
@@ -15,8 +16,6 @@ import { shortName } from "../wording/steps.ts";
 import { messageOf } from "./files.ts";
 import { optionsView, usesAdvancedOptions } from "./options.ts";
 import { pasteDialog } from "./paste.ts";
-
-const MOST_NUMBERS_AS_TEXT = 20_000;
 
 export function editDialog(lab: Lab): Dialog {
   const { host } = lab;
@@ -66,7 +65,7 @@ export function editDialog(lab: Lab): Dialog {
   function sourceField(): unknown {
     if (lab.inputCount > MOST_NUMBERS_AS_TEXT) return html`<p class="hint">${EDIT.sourceTooLarge}</p>`;
     return html`<div class="stack"><textarea class="code" rows="12" spellcheck="false" aria-label=${EDIT.source}
-      .value=${live(lab.typedSource?.text ?? lessonText(lab.lesson))} @input=${(event: Event) => (lab.typedSource = { text: textOf(event), base: lab.typedSource?.base ?? lab.lesson })}></textarea>
+      .value=${live(lab.typedSource?.text ?? wholeText(lessonText(lab.lesson)))} @input=${(event: Event) => (lab.typedSource = { text: textOf(event), base: lab.typedSource?.base ?? lab.lesson })}></textarea>
       ${button(EDIT.apply, applySource)}</div>`;
   }
 

@@ -1,17 +1,19 @@
 import { InputError } from "../api/index.ts";
+import { awaited } from "../api/pacing.ts";
 import type { Host } from "../state/host.ts";
 import { COURSE } from "../wording/dialogs.ts";
 
-const MOST_FILE_BYTES = 200_000_000;
+const MOST_FILE_BYTES = 250_000_000;
 
-export async function readFile(file: File): Promise<string> {
+export async function readFile(host: Host, file: File): Promise<string> {
   if (file.size > MOST_FILE_BYTES) throw new Error(COURSE.inFile(file.name, COURSE.fileTooLarge(MOST_FILE_BYTES)));
-  return file.text();
+  return host.work(awaited(file.text()));
 }
 
-export async function openLessonFile(host: Host, file: File): Promise<void> {
+/** `text` is the file's, if it has been read already. */
+export async function openLessonFile(host: Host, file: File, text?: string): Promise<void> {
   try {
-    await host.openLesson(host.core.parseLesson(await readFile(file)));
+    await host.openLesson(await host.work(host.core.tasks.parseLesson(text ?? (await readFile(host, file)))));
   } catch (error) {
     throw error instanceof InputError ? new Error(COURSE.inFile(file.name, error.message)) : error;
   }

@@ -1,12 +1,12 @@
 import { html, nothing } from "lit";
 import type { Lesson } from "../api/index.ts";
+import { atOnce } from "../api/pacing.ts";
 import { LESSON_TOPICS, layoutCourse } from "../course/graph.ts";
 import { graphView } from "../course/graph-view.ts";
 import { lessonFromSentence, wordsOf } from "../editing/sentence.ts";
 import { LESSONS } from "../lessons/index.ts";
 import { Draft } from "../state/draft.ts";
 import type { Dialog, Host } from "../state/host.ts";
-import type { Lab } from "../state/lab.ts";
 import { fromLibrary, libraryEntries, removeFromLibrary } from "../state/library.ts";
 import { when } from "../views/text.ts";
 import { button, checkbox, choices, field, iconButton, problem, textOf } from "../views/widgets.ts";
@@ -24,18 +24,7 @@ export interface Tool {
 const card = (title: string, summary: unknown, open: () => unknown, isCurrent = false) =>
   html`<button class="card" aria-current=${isCurrent ? "true" : nothing} @click=${open}><b>${title}</b> <span class="hint">${summary}</span></button>`;
 
-/** Whether a built-in lesson would open with edits, in the element where `lab` is open. */
-function hasEdits({ document: { draft } }: Lab, id: string, lesson: Lesson): boolean {
-  const scope = draft.id.slice(0, draft.id.lastIndexOf(":"));
-  try {
-    return new Draft(scope, lesson, id).read() !== lesson;
-  } catch {
-    // A damaged draft is not used.
-    return false;
-  }
-}
-
-export function lessonsDialog(host: Host & { lab?: Lab }, currentId: string | undefined, tools: Tool[]): Dialog {
+export function lessonsDialog(host: Host, currentId: string | undefined, tools: Tool[]): Dialog {
   let view: "list" | "map" = "list";
   let withFacts = false;
   let sentence = "";
@@ -58,7 +47,7 @@ export function lessonsDialog(host: Host & { lab?: Lab }, currentId: string | un
       const { length } = wordsOf(sentence);
       if (!length) throw new Error(FROM_SENTENCE.empty);
       if (length > host.core.limits.tokens) throw new Error(FROM_SENTENCE.tooLong(length, host.core.limits.tokens));
-      await host.openLesson(lessonFromSentence(host.core, sentence, 1));
+      await host.openLesson(await host.work(lessonFromSentence(host.core, sentence, 1)));
     });
   }
 
@@ -101,7 +90,7 @@ export function lessonsDialog(host: Host & { lab?: Lab }, currentId: string | un
   function list(): unknown {
     const cards = [...LESSONS].map(([id, lesson]) => {
       const mark = when(
-        host.lab && hasEdits(host.lab, id, lesson),
+        atOnce(Draft.of(host.draftScope, lesson, id)).exists,
         () => html`<span class="badge">${FRAME.edited}</span>`,
       );
       return html`<li>${card(lesson.title ?? id, html`${lesson.summary} ${mark}`, () => host.openLesson(id), id === currentId)}</li>`;

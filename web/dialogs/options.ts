@@ -2,7 +2,7 @@
 import { html } from "lit";
 import type { Block, Lesson, Mask } from "../api/index.ts";
 import { type Edit, setFields } from "../editing/fields.ts";
-import { findRule, PARTS, type Part, type RuleKind, setHeads, setRule } from "../editing/options.ts";
+import { findRule, PARTS, type Part, type RuleKind, setHeads, setPart, setRule } from "../editing/options.ts";
 import type { Lab } from "../state/lab.ts";
 import { when, withSubscripts } from "../views/text.ts";
 import { checkbox, field, menu, textOf } from "../views/widgets.ts";
@@ -65,9 +65,7 @@ export function optionsView(lab: Lab): unknown {
   const parts = (Object.entries(PARTS) as [keyof typeof PARTS, Part][])
     .filter(([, part]) => lesson.x || !part.needsEmbeddings)
     .map(([name, part]) =>
-      checkbox(withSubscripts(EDIT.parts[name]), part.isOn(lesson), (isOn) =>
-        lab.edit(setFields(isOn ? part.on(lesson, trace) : part.off)),
-      ),
+      checkbox(withSubscripts(EDIT.parts[name]), part.isOn(lesson), (isOn) => lab.edit(setPart(part, isOn, trace))),
     );
   return html`<div class="fields">
       ${menu(EDIT.heads, divisorsOf(trace.step("q").columns.size), `${heads}`, (count) => lab.edit(setHeads(trace, Number(count), Number(count))))}

@@ -1,6 +1,6 @@
-import { html, nothing } from "lit";
-import { live } from "lit/directives/live.js";
+import { html } from "lit";
 import { InputError, type Lesson, type MatrixOptions, type ParsedMatrix, type Step } from "../api/index.ts";
+import { transposed, type Work } from "../api/pacing.ts";
 import { areEqual } from "../editing/differences.ts";
 import { isMaskStep } from "../editing/masks.ts";
 import {
@@ -9,23 +9,29 @@ import {
   type MaskMeaning,
   type Replacement,
   replaceableSteps,
-  transposed,
   withMatrix,
 } from "../editing/replace.ts";
 import { typeset } from "../present/numbers.ts";
 import type { Dialog } from "../state/host.ts";
 import type { Lab } from "../state/lab.ts";
+import { Latest } from "../state/latest.ts";
 import { when, withSubscripts } from "../views/text.ts";
-import { button, checkbox, choices, field, menu, problem, textOf } from "../views/widgets.ts";
+import { button, checkbox, choices, field, matrixText, menu, problem } from "../views/widgets.ts";
 import { PASTE } from "../wording/dialogs.ts";
 import { stepNames } from "../wording/steps.ts";
 import { messageOf } from "./files.ts";
 
 type Question = keyof typeof PASTE.questions;
 
+interface Outcome {
+  replacement?: Replacement;
+  /** The same, laid out as the reader has it. */
+  shown?: Replacement;
+  lesson?: Lesson;
+  failure?: string;
+}
+
 const PREVIEW = 6;
-// Laying out megabytes in a text area takes seconds.
-const LONGEST_TEXT_SHOWN = 50_000;
 
 function nameOf(id: string): string {
   const { name, symbol = "" } = stepNames(id);
@@ -58,60 +64,60 @@ export function pasteDialog(lab: Lab, startingText = "", wasPastedInCell = false
   let answers: MatrixOptions = {};
   let meaning: MaskMeaning | undefined;
   let parsed: ParsedMatrix | undefined;
-  let outcome: { replacement?: Replacement; lesson?: Lesson; failure?: string } = {};
+  let outcome: Outcome = {};
+
+  const latest = new Latest(host);
 
   /** Tokens in columns are pasted as they are seen. */
-  function replacementOf({ entries, rowLabels, columnLabels }: ParsedMatrix, flipped: boolean): Replacement {
+  function* replacementOf({ entries, rowLabels, columnLabels }: ParsedMatrix, flipped: boolean): Work<Replacement> {
     if (flipped === inColumns) return { entries, rowLabels, meaning };
-    return { entries: transposed(entries), rowLabels: columnLabels, meaning };
+    return { entries: yield* transposed(entries), rowLabels: columnLabels, meaning };
   }
 
-  function checked(replacement: Replacement): { lesson?: Lesson; failure?: string } {
+  function* checked(replacement: Replacement): Work<Outcome> {
     try {
-      const lesson = withMatrix(lab.lesson, trace, target, replacement);
-      host.core.check(lesson);
+      const lesson = yield* withMatrix(lab.lesson, trace, target, replacement);
+      yield* host.core.tasks.check(lesson);
       return { lesson };
     } catch (error) {
-      return { failure: messageOf(error) };
+      if (error instanceof InputError) return { failure: error.message };
+      throw error;
     }
   }
 
   const needsMeaning = () =>
     parsed !== undefined && isMaskStep(target) && (parsed.isBoolean || isZerosAndOnes(parsed.entries));
 
-  function read(): void {
-    parsed = undefined;
-    outcome = {};
-    try {
-      if (text.trim()) parsed = host.core.parseMatrix(text, answers);
-    } catch (error) {
-      outcome = { failure: messageOf(error) };
-      const option = error instanceof InputError ? error.parameters.option : undefined;
-      if (option) asked.add(option as Question);
-    }
-  }
-
-  function fit(): void {
+  function* fit(): Work<Outcome> {
+    if (text.trim()) parsed ??= yield* host.core.tasks.parseMatrix(text, answers);
     if (!needsMeaning()) meaning = undefined;
-    if (!parsed) return;
-    const replacement = replacementOf(parsed, isTransposed);
+    if (!parsed) return {};
+    const replacement = yield* replacementOf(parsed, isTransposed);
     if (isPlaced && fitsAt(target, selected, replacement.entries)) replacement.at = selected;
-    outcome = { replacement, ...checked(replacement) };
-    if (outcome.failure && checked(replacementOf(parsed, !isTransposed)).lesson)
-      outcome.failure += ` ${PASTE.fitsTransposed}`;
+    const shown = yield* replacementOf(parsed, isTransposed !== inColumns);
+    const fitted = { replacement, shown, ...(yield* checked(replacement)) };
+    if (fitted.failure && (yield* checked(yield* replacementOf(parsed, !isTransposed))).lesson)
+      fitted.failure += ` ${PASTE.fitsTransposed}`;
+    return fitted;
   }
 
   function change(action: () => unknown): void {
     action();
-    fit();
+    outcome = {};
+    latest.run(fit(), (fitted, error) => {
+      outcome = fitted ?? { failure: messageOf(error) };
+      if (error instanceof InputError && error.parameters.option) asked.add(error.parameters.option as Question);
+    });
     host.refresh();
   }
+
+  const readAgain = () => change(() => (parsed = undefined));
 
   function setText(newText: string): void {
     asked.clear();
     answers = {};
     text = newText;
-    change(read);
+    readAgain();
   }
 
   function questionView(question: Question): unknown {
@@ -121,17 +127,10 @@ export function pasteDialog(lab: Lab, startingText = "", wasPastedInCell = false
       isChosen: answers[question] === answer,
       choose: () => {
         answers[question] = answer;
-        change(read);
+        readAgain();
       },
     });
     return choices(legend, [option(yes, true), option(no, false)]);
-  }
-
-  function takeLongPaste(event: ClipboardEvent): void {
-    const pasted = event.clipboardData?.getData("text/plain") ?? "";
-    if (pasted.length <= LONGEST_TEXT_SHOWN) return;
-    event.preventDefault();
-    setText(pasted);
   }
 
   async function use(): Promise<void> {
@@ -170,12 +169,8 @@ export function pasteDialog(lab: Lab, startingText = "", wasPastedInCell = false
 
   const render = () => html`<div class="stack">
     ${menu(PASTE.target, Object.fromEntries(steps.map(({ id }) => [id, nameOf(id)])), target.id, (id) => change(() => (target = trace.step(id))))}
-    ${field(
-      PASTE.text,
-      html`<textarea class="code" rows="4" autofocus spellcheck="false" placeholder=${PASTE.placeholder} ?readonly=${text.length > LONGEST_TEXT_SHOWN}
-      .value=${live(text.length > LONGEST_TEXT_SHOWN ? `${text.slice(0, 2000)}…` : text)} @paste=${takeLongPaste} @input=${(event: Event) => setText(textOf(event))}></textarea>`,
-    )}
-    ${outcome.replacement && parsed ? preview(replacementShown(parsed)) : nothing}
+    ${field(PASTE.text, matrixText(text, setText, PASTE.placeholder))}
+    ${outcome.shown && preview(outcome.shown)}
     ${when(parsed?.reading.length, () => html`<p class="hint">${parsed?.reading.join(" ")}</p>`)}
     ${checkbox(inColumns ? PASTE.transposeForColumns : PASTE.transpose, isTransposed, (isOn) => change(() => (isTransposed = isOn)))}
     ${when(outcome.replacement && fitsAt(target, selected, outcome.replacement.entries), () => checkbox(PASTE.place, isPlaced, (isOn) => change(() => (isPlaced = isOn))))}
@@ -184,9 +179,6 @@ export function pasteDialog(lab: Lab, startingText = "", wasPastedInCell = false
     <div class="pinned">${button(PASTE.use, use, { kind: "primary", disabled: !outcome.lesson || (needsMeaning() && !meaning) })}</div>
   </div>`;
 
-  const replacementShown = (matrix: ParsedMatrix) => replacementOf(matrix, isTransposed !== inColumns);
-
-  read();
-  fit();
+  readAgain();
   return { title: PASTE.title, render, acceptText: setText };
 }

@@ -2,6 +2,8 @@
 import { type Blank, type CellAddress, InputError, type Step, type Trace } from "../api/index.ts";
 import { type Edit, patched } from "./fields.ts";
 
+type Part = Pick<Blank, "row" | "column">;
+
 const covers = (blank: Blank, step: Step, trace: Trace) =>
   trace.find(blank.step, step.head) === step &&
   (blank.head === undefined || step.head === null || blank.head === step.head);
@@ -14,28 +16,21 @@ function blanksIn(step: Step, blanks: readonly Blank[] | undefined, trace: Trace
 
 const MOST_BLANKS = 10_000;
 
-/** Throws an InputError for more blanks than anyone could fill in, and than the page could keep track of. */
-export function checkBlankCount(blanks: readonly Blank[] | undefined, trace: Trace): void {
-  const size = (step: Step, { row, column }: Blank) =>
-    (row === undefined ? step.rows.size : 1) * (column === undefined ? step.columns.size : 1);
-  const count = trace.steps.reduce(
-    (sum, step) => blanksIn(step, blanks, trace).reduce((inStep, blank) => inStep + size(step, blank), sum),
-    0,
-  );
+const sizeOf = (step: Step, { row, column }: Part) =>
+  (row === undefined ? step.rows.size : 1) * (column === undefined ? step.columns.size : 1);
+
+function checkCount(count: number): void {
   if (count > MOST_BLANKS) throw new InputError("too-many-blanks", "practice", { count, limit: MOST_BLANKS });
 }
 
-function isBlank(blanks: readonly Blank[] | undefined, trace: Trace): (cell: CellAddress) => boolean {
-  const byStep = new Map<Step, Blank[]>();
-  return (cell) => {
-    const step = blanks?.length ? trace.find(cell.step, cell.head) : undefined;
-    if (!step) return false;
-    if (!byStep.has(step)) byStep.set(step, blanksIn(step, blanks, trace));
-    return (byStep.get(step) ?? []).some(
-      ({ row = cell.row, column = cell.column }) => row === cell.row && column === cell.column,
-    );
-  };
+/** Throws an InputError for more blanks than anyone could fill in, and than the page could keep track of. */
+export function checkBlankCount(blanks: readonly Blank[] | undefined, trace: Trace): void {
+  const sizes = trace.steps.flatMap((step) => blanksIn(step, blanks, trace).map((blank) => sizeOf(step, blank)));
+  checkCount(sizes.reduce((sum, size) => sum + size, 0));
 }
+
+const isIn = ({ row, column }: Part, cell: CellAddress) =>
+  (row ?? cell.row) === cell.row && (column ?? cell.column) === cell.column;
 
 /** The blank cells of one step, row by row. */
 export function blankCells(step: Step, blanks: readonly Blank[] | undefined, trace: Trace): CellAddress[] {
@@ -59,15 +54,19 @@ function describe(step: Step, cells: CellAddress[], trace: Trace): Blank[] {
   );
 }
 
+export const areAllBlank = (trace: Trace, step: Step, part: Part, blanks: readonly Blank[] | undefined) =>
+  blankCells(step, blanks, trace).filter((cell) => isIn(part, cell)).length === sizeOf(step, part);
+
 /** Makes a cell, a row or a whole step blank or, if it all is already, shows it again. */
-export function toggleBlanks(trace: Trace, step: Step, part: Pick<Blank, "row" | "column">): Edit {
+export function toggleBlanks(trace: Trace, step: Step, part: Part): Edit {
   return (lesson) => {
-    const chosen = blankCells(step, [{ step: step.id, ...part }], trace);
-    const isChosen = isBlank([{ step: step.id, ...part }], trace);
-    const kept = blankCells(step, lesson.practice, trace).filter((cell) => !isChosen(cell));
-    const cells = chosen.every(isBlank(lesson.practice, trace)) ? kept : [...kept, ...chosen];
+    checkCount(sizeOf(step, part));
+    const kept = blankCells(step, lesson.practice, trace).filter((cell) => !isIn(part, cell));
+    const added = areAllBlank(trace, step, part, lesson.practice)
+      ? []
+      : blankCells(step, [{ step: step.id, ...part }], trace);
     const practice = trace.steps.flatMap((each) =>
-      describe(each, each === step ? cells : blankCells(each, lesson.practice, trace), trace),
+      describe(each, each === step ? [...kept, ...added] : blankCells(each, lesson.practice, trace), trace),
     );
     return patched(lesson, { practice: practice.length ? practice : null });
   };

@@ -9,6 +9,15 @@ type Container = Record<string | number, unknown>;
 
 const isContainer = (value: unknown): value is Container => typeof value === "object" && value !== null;
 
+/** Past this a row counts as replaced, which is shorter to store and far quicker to apply. */
+const MOST_CHANGES_IN_ROW = 16;
+
+function changedPlaces(before: unknown[], after: unknown[]): number[] {
+  const places = [];
+  for (let index = 0; index < before.length; index++) if (before[index] !== after[index]) places.push(index);
+  return places;
+}
+
 export function* differences(before: unknown, after: unknown, path: Path = []): Generator<Difference> {
   if (before === after) return;
   const areAlike = isContainer(before) && isContainer(after) && Array.isArray(before) === Array.isArray(after);
@@ -16,9 +25,11 @@ export function* differences(before: unknown, after: unknown, path: Path = []): 
     yield after === undefined ? [path] : [path, after];
     return;
   }
-  for (const key of Array.isArray(before) ? before.keys() : new Set([...Object.keys(before), ...Object.keys(after)])) {
-    if (before[key] !== after[key]) yield* differences(before[key], after[key], [...path, key]);
-  }
+  const keys = Array.isArray(before)
+    ? changedPlaces(before, after as unknown as unknown[])
+    : [...new Set([...Object.keys(before), ...Object.keys(after)])];
+  if (keys.length > MOST_CHANGES_IN_ROW && Array.isArray(before) && !before.some(isContainer)) yield [path, after];
+  else for (const key of keys) yield* differences(before[key], after[key], [...path, key]);
 }
 
 export const areEqual = (a: unknown, b: unknown) => differences(a, b).next().done === true;
@@ -42,16 +53,4 @@ export const withDifferences = <Root>(root: Root, changes: Difference[]) =>
 /** `mask[1].add` becomes `["mask", 1, "add"]`. */
 export function parsePath(path: string): Path {
   return (path.match(/[^.[\]]+/g) ?? []).map((key) => (/^\d+$/.test(key) ? Number(key) : key));
-}
-
-const DEEPEST_COPY = 16;
-
-/** Many times faster than structuredClone on rows of numbers. What lies deeper than any lesson is left for the core to refuse. */
-export function copyOf<Value>(value: Value, depth = 0): Value {
-  if (!isContainer(value) || depth > DEEPEST_COPY) return value;
-  if (ArrayBuffer.isView(value)) return Array.from(value as unknown as number[]) as Value;
-  const copy = (Array.isArray(value) ? value.slice() : { ...value }) as Container;
-  if (Array.isArray(copy) && typeof copy[0] === "number") return copy as Value;
-  for (const key of Object.keys(copy)) copy[key] = copyOf(copy[key], depth + 1);
-  return copy as Value;
 }

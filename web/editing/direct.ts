@@ -1,21 +1,21 @@
-import type { Core, Lesson } from "../api/index.ts";
+import type { Core, Entry, Lesson } from "../api/index.ts";
+import type { Work } from "../api/pacing.ts";
 import { entriesOf } from "./entries.ts";
 import { patched } from "./fields.ts";
 
 /** The same attention with Q, K and V given directly. What needs X goes with it: the block, and decoding. */
-export function withDirectInputs(core: Core, lesson: Lesson): Lesson {
+export function* withDirectInputs(core: Core, lesson: Lesson): Work<Lesson> {
   if (!lesson.x) return lesson;
-  const trace = core.run(patched(lesson, { decode: null, predict: null }));
-  const [q, k, v] = ["q", "k", "v"].map((id) => entriesOf(trace.step(id)));
+  const trace = yield* core.tasks.run(patched(lesson, { decode: null, predict: null }));
+  const given: Record<string, Entry[][]> = {};
+  for (const id of ["q", "k", "v"]) given[id] = yield* entriesOf(trace.step(id), trace);
   trace.release();
   const projection = Object.fromEntries(
     ["x", "memory", "wq", "wk", "wv", "bq", "bk", "bv", "block", "decode"].map((field) => [field, null]),
   );
   return patched(lesson, {
     ...projection,
-    q,
-    k,
-    v,
+    ...given,
     keyTokens: lesson.memory ? trace.keyTokens : lesson.keyTokens,
     positions: lesson.positions === "sinusoidal" ? null : lesson.positions,
     predict: lesson.block ? null : lesson.predict,

@@ -1,7 +1,9 @@
 // Reading and writing the lesson's own numbers and labels, from the steps that show them.
-import type { Axis, CellAddress, Entry, Lesson, Shown, Step, Trace } from "../api/index.ts";
+import { entryFor, MOST_EXACT_CELLS } from "../api/entry.ts";
+import type { Axis, CellAddress, Entry, Lesson, Step, Trace } from "../api/index.ts";
+import { listOf, type Work } from "../api/pacing.ts";
 import { type Path, parsePath, valueAt, withValue } from "./differences.ts";
-import type { Edit } from "./fields.ts";
+import type { Edit, LongEdit, QuickEdit } from "./fields.ts";
 
 /** Where a step's numbers stand in the lesson, or would stand if it gave them. */
 export function fieldOf(step: Step): Path | undefined {
@@ -16,25 +18,22 @@ function indicesOf(step: Step, { row, column }: CellAddress): Path {
   return step.rows.kind === "single" ? [column] : [row, column];
 }
 
-/** A plain number where that means the same as the exact value, and otherwise the fraction as text. */
-export function toEntry({ value, exact }: Pick<Shown, "value" | "exact">): Entry {
-  if (value === Number.NEGATIVE_INFINITY) return "-inf";
-  if (exact === null) return value ?? 0;
-  const [numerator = 0n, denominator = 1n] = exact.split("/").map(BigInt);
-  const isShortDecimal =
-    10n ** 15n % denominator === 0n && `${(numerator * 10n ** 15n) / denominator}`.replace(/0+$/, "").length < 16;
-  return isShortDecimal ? Number(numerator) / Number(denominator) : exact;
+/** A step's numbers, as a lesson would hold them. */
+export function* entriesOf(step: Step, trace: Trace): Work<Entry[][]> {
+  if (step.numbers > MOST_EXACT_CELLS) {
+    // Left as they are where they can be, since a mapped row keeps each number in a box of its own.
+    const spelled = (cells: (number | null)[]) =>
+      cells.every(Number.isFinite) ? (cells as number[]) : cells.map((value) => entryFor(value, null));
+    return yield* listOf(step.rows.size, (row) => spelled(step.row(row)));
+  }
+  const cells = yield* trace.patiently(() => step.cells());
+  return cells.map((line) => line.map(({ value, exact }) => entryFor(value, exact)));
 }
 
-// Past this many cells, exact values are slow to find and no one will check them by hand.
-const MOST_EXACT_CELLS = 4096;
-
-/** A step's numbers, as a lesson would hold them. */
-export function entriesOf(step: Step): Entry[][] {
-  const exact = step.numbers <= MOST_EXACT_CELLS ? step.exact : undefined;
-  return step.values.map((line, row) =>
-    line.map((value, column) => toEntry({ value, exact: exact?.[row]?.[column] ?? null })),
-  );
+/** 1 on the diagonal of a matrix that need not be square. */
+export function identity(rows: number, columns = rows): Work<number[][]> {
+  const zeros = Array.from({ length: columns }, () => 0);
+  return listOf(rows, (row) => (row < columns ? zeros.with(row, 1) : [...zeros]));
 }
 
 export function entryAt(lesson: Lesson, step: Step, cell: CellAddress): Entry | undefined {
@@ -42,17 +41,18 @@ export function entryAt(lesson: Lesson, step: Step, cell: CellAddress): Entry | 
   return field && (valueAt(lesson, [...field, ...indicesOf(step, cell)]) as Entry | undefined);
 }
 
-export function setEntry(step: Step, cell: CellAddress, entry: Entry): Edit {
-  return (lesson) => {
+export function setEntry(step: Step, cell: CellAddress, entry: Entry): LongEdit {
+  return function* (lesson) {
     const field = fieldOf(step);
     if (!field) return lesson;
     const isLeftOut = valueAt(lesson, field) === undefined;
-    const whole = isLeftOut ? setMatrix(step, step.values as number[][])(lesson) : lesson;
+    const values = isLeftOut && (yield* listOf(step.rows.size, (row) => step.row(row) as number[]));
+    const whole = values ? setMatrix(step, values)(lesson) : lesson;
     return withValue(whole, [...field, ...indicesOf(step, cell)], entry);
   };
 }
 
-export function setMatrix(step: Step, entries: readonly (readonly Entry[])[]): Edit {
+export function setMatrix(step: Step, entries: readonly (readonly Entry[])[]): QuickEdit {
   const field = fieldOf(step);
   const value =
     step.columns.kind === "single" ? entries[0]?.[0] : step.rows.kind === "single" ? entries.flat() : entries;

@@ -1,7 +1,20 @@
 import type { Lesson, LessonPatch } from "../api/index.ts";
+import type { Work } from "../api/pacing.ts";
 import { withValue } from "./differences.ts";
 
-export type Edit = (lesson: Lesson) => Lesson;
+export type QuickEdit = (lesson: Lesson) => Lesson;
+/** One that may have millions of numbers to go through. */
+export type LongEdit = (lesson: Lesson) => Work<Lesson>;
+export type Edit = QuickEdit | LongEdit;
+
+export const inTurn = (...edits: Edit[]): LongEdit =>
+  function* (lesson) {
+    for (const edit of edits) {
+      const result = edit(lesson);
+      lesson = Symbol.iterator in result ? yield* result : result;
+    }
+    return lesson;
+  };
 
 const DEFAULTS: LessonPatch = {
   mask: "none",
@@ -37,7 +50,7 @@ export function patched(lesson: Lesson, patch: LessonPatch): Lesson {
 }
 
 export const setFields =
-  (patch: LessonPatch): Edit =>
+  (patch: LessonPatch): QuickEdit =>
   (lesson) =>
     patched(lesson, patch);
 

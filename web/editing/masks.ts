@@ -1,7 +1,8 @@
 import type { CellAddress, Entry, Lesson, Mask, Step, Trace } from "../api/index.ts";
+import { mapped, type Work } from "../api/pacing.ts";
 import { areEqual, withValue } from "./differences.ts";
 import { entriesOf, isAdditiveMask, setEntry } from "./entries.ts";
-import { type Edit, patched } from "./fields.ts";
+import { type Edit, patched, type QuickEdit } from "./fields.ts";
 
 export const masksOf = (lesson: Lesson): Mask[] => [lesson.mask ?? []].flat().filter((mask) => mask !== "none");
 
@@ -12,7 +13,7 @@ export function offsetForCache(lesson: Lesson): number | undefined {
   return queries === keys ? undefined : Math.max(keys - queries, 0);
 }
 
-export function setMasks(masks: Mask[]): Edit {
+export function setMasks(masks: Mask[]): QuickEdit {
   return (lesson) => {
     const queryOffset = lesson.queryOffset ?? (masks.includes("causal") ? offsetForCache(lesson) : undefined);
     return patched(lesson, { mask: masks.length > 1 ? masks : (masks[0] ?? "none"), queryOffset });
@@ -21,11 +22,12 @@ export function setMasks(masks: Mask[]): Edit {
 
 export const isMaskStep = (step: Step) => /^mask(\.\d+)?$/.test(step.id);
 
-function simplest(matrices: Entry[][][], lesson: Lesson): Mask {
-  const perHead = <Item>(items: Item[]) =>
-    items.every((item) => areEqual(item, items[0])) ? (items[0] as Item) : items;
-  if (matrices.flat(2).some((entry) => entry !== 0 && entry !== "-inf")) return { add: perHead(matrices) };
-  const allowed = matrices.map((matrix) => matrix.map((row) => row.map((entry) => Number(entry === 0))));
+const perHead = <Item>(items: Item[]) => (items.every((item) => areEqual(item, items[0])) ? (items[0] as Item) : items);
+
+/** For matrices of 0 and −∞ alone. */
+function* simplest(matrices: Entry[][][], lesson: Lesson): Work<Mask> {
+  const allowed: number[][][] = [];
+  for (const matrix of matrices) allowed.push(yield* mapped(matrix, (row) => row.map((entry) => Number(entry === 0))));
   const follows = (rule: (query: number, key: number) => boolean) =>
     allowed.every((matrix) =>
       matrix.every((row, query) => row.every((cell, key) => Boolean(cell) === rule(query, key))),
@@ -41,11 +43,15 @@ export function toggleMask(trace: Trace, cell: CellAddress): Edit {
   const step = trace.step(cell.step, cell.head);
   const entry = step.cell(cell.row, cell.column).text === "-inf" ? 0 : "-inf";
   if (isAdditiveMask(step)) return setEntry(step, cell, entry);
-  const matrices = trace.steps.filter(({ id }) => id === step.id).map(entriesOf);
-  const toggled = withValue(matrices, [cell.head ?? 0, cell.row, cell.column], entry);
   const place = Number(step.id.split(".")[1]) - 1;
-  return (lesson) => {
-    const mask = simplest(toggled, lesson);
+  return function* (lesson) {
+    const matrices: Entry[][][] = [];
+    for (const each of trace.steps) if (each.id === step.id) matrices.push(yield* entriesOf(each, trace));
+    const toggled = withValue(matrices, [cell.head ?? 0, cell.row, cell.column], entry);
+    const hasOtherNumbers = toggled.some((matrix) =>
+      matrix.some((row) => row.some((each) => each !== 0 && each !== "-inf")),
+    );
+    const mask = hasOtherNumbers ? { add: perHead(toggled) } : yield* simplest(toggled, lesson);
     const masks = Number.isNaN(place) ? [mask] : masksOf(lesson).with(place, mask);
     return setMasks(masks.filter((each) => each !== "none"))(lesson);
   };

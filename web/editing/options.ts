@@ -1,14 +1,14 @@
 // Turning the optional parts of a lesson on and off. Each starts with numbers that change as little as they can.
-import type { Lesson, LessonPatch, Mask, Trace } from "../api/index.ts";
-import { entriesOf } from "./entries.ts";
+import type { Entry, Lesson, LessonPatch, Mask, Trace } from "../api/index.ts";
+import { mapped, type Work } from "../api/pacing.ts";
+import { entriesOf, identity } from "./entries.ts";
 import { type Edit, patched } from "./fields.ts";
 import { masksOf, setMasks } from "./masks.ts";
-import { identity } from "./resize.ts";
 
 export interface Part {
   isOn(lesson: Lesson): boolean;
   needsEmbeddings?: boolean;
-  on(lesson: Lesson, trace: Trace): LessonPatch;
+  on(lesson: Lesson, trace: Trace): LessonPatch | Work<LessonPatch>;
   off: LessonPatch;
 }
 
@@ -28,7 +28,9 @@ export const PARTS = {
   },
   outputMatrix: {
     isOn: ({ wo }) => Boolean(wo),
-    on: (_, trace) => ({ wo: identity(widthOf(trace, "output")) }),
+    *on(_, trace) {
+      return { wo: yield* identity(widthOf(trace, "output")) };
+    },
     off: { wo: null },
   },
   crossAttention: {
@@ -46,37 +48,46 @@ export const PARTS = {
   block: {
     isOn: ({ block }) => Boolean(block),
     needsEmbeddings: true,
-    on({ wo }, trace) {
+    *on({ wo }, trace) {
       const width = widthOf(trace, "x");
       const fits = widthOf(trace, "output") === width;
-      const block = { w1: identity(width, 2 * width), w2: identity(2 * width, width) };
-      return { block, wo: fits ? wo : identity(widthOf(trace, "context") * trace.heads, width) };
+      const block = { w1: yield* identity(width, 2 * width), w2: yield* identity(2 * width, width) };
+      return { block, wo: fits ? wo : yield* identity(widthOf(trace, "context") * trace.heads, width) };
     },
     off: { block: null },
   },
   prediction: {
     isOn: ({ predict }) => Boolean(predict),
-    on(_, trace) {
+    *on(_, trace) {
       const vocabulary = [...new Set(trace.tokens)];
       const targets = [...trace.tokens.slice(1), null];
-      return { predict: { vocabulary, wu: identity(widthOf(trace, "output"), vocabulary.length), targets } };
+      return { predict: { vocabulary, wu: yield* identity(widthOf(trace, "output"), vocabulary.length), targets } };
     },
     off: { predict: null },
   },
 } satisfies Record<string, Part>;
 
+export const setPart = (part: Part, isOn: boolean, trace: Trace): Edit =>
+  function* (lesson) {
+    const patch = isOn ? part.on(lesson, trace) : part.off;
+    return patched(lesson, Symbol.iterator in patch ? yield* patch : patch);
+  };
+
 /** Keeps K and V in step with the number of heads that they serve, by dropping or repeating whole heads. */
 export function setHeads(trace: Trace, heads: number, kvHeads: number): Edit {
-  return (lesson) => {
+  return function* (lesson) {
     const sharing = heads / kvHeads / (trace.heads / (lesson.kvHeads ?? trace.heads));
     const counts = { heads, kvHeads: kvHeads === heads ? null : kvHeads };
     if (sharing === 1) return patched(lesson, counts);
     const refit = <Item>(row: readonly Item[]) =>
       Array.from({ length: Math.round(row.length / sharing) }, (_, index) => row[index % row.length] as Item);
-    const matrices = (lesson.x ? ["wk", "wv"] : ["k", "v"]).map((id) => [id, entriesOf(trace.step(id)).map(refit)]);
+    const matrices: Record<string, Entry[][]> = {};
+    for (const id of lesson.x ? ["wk", "wv"] : ["k", "v"]) {
+      matrices[id] = yield* mapped(yield* entriesOf(trace.step(id), trace), refit);
+    }
     return patched(lesson, {
       ...counts,
-      ...Object.fromEntries(matrices),
+      ...matrices,
       bk: lesson.bk && refit(lesson.bk),
       bv: lesson.bv && refit(lesson.bv),
     });

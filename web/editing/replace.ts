@@ -1,7 +1,8 @@
 // Putting a whole pasted matrix in place of an input, and making room for it.
-import type { CellAddress, Entry, Lesson, Step, Trace } from "../api/index.ts";
+import type { CellAddress, Entry, Lesson, Mask, Step, Trace } from "../api/index.ts";
+import { mapped, type Work } from "../api/pacing.ts";
 import { fieldOf, setEntry, setMatrix } from "./entries.ts";
-import { type Edit, patched } from "./fields.ts";
+import { inTurn, patched } from "./fields.ts";
 import { isMaskStep, setMasks } from "./masks.ts";
 import { setTokenCount, setWidth, type TokenSet, type Width } from "./resize.ts";
 
@@ -15,9 +16,6 @@ export interface Replacement {
   /** Where the top left entry goes, to replace part of the matrix and not all of it. */
   at?: CellAddress;
 }
-
-export const transposed = <Cell>(matrix: Cell[][]) =>
-  (matrix[0] ?? []).map((_, column) => matrix.map((row) => row[column] as Cell));
 
 export const isZerosAndOnes = (entries: Entry[][]) =>
   entries.every((row) => row.every((entry) => entry === 0 || entry === 1)) && entries.some((row) => row.includes(1));
@@ -39,11 +37,11 @@ const WIDTHS: Record<string, Width> = {
   wv: "value",
 };
 
-function replaceMask({ entries, meaning = "added" }: Replacement): Edit {
-  if (meaning === "added") return setMasks([{ add: entries }]);
-  return setMasks([
-    { allow: entries.map((row) => row.map((entry) => Number((entry === 1) === (meaning === "allowed")))) },
-  ]);
+function* pastedMask({ entries, meaning = "added" }: Replacement): Work<Mask> {
+  if (meaning === "added") return { add: entries };
+  return {
+    allow: yield* mapped(entries, (row) => row.map((entry) => Number((entry === 1) === (meaning === "allowed")))),
+  };
 }
 
 const MOST_CELLS_PLACED = 4096;
@@ -58,14 +56,14 @@ export function fitsAt(step: Step, cell: CellAddress, entries: Entry[][]): boole
 }
 
 /** The other matrices are cut, or padded with zeros, to fit the new one's tokens and width. */
-export function withMatrix(before: Lesson, trace: Trace, step: Step, replacement: Replacement): Lesson {
+export function* withMatrix(before: Lesson, trace: Trace, step: Step, replacement: Replacement): Work<Lesson> {
   const { entries, rowLabels, at } = replacement;
-  if (isMaskStep(step)) return replaceMask(replacement)(before);
+  if (isMaskStep(step)) return setMasks([yield* pastedMask(replacement)])(before);
   if (at) {
     const edits = entries.flatMap((line, down) =>
       line.map((entry, across) => setEntry(step, { ...at, row: at.row + down, column: at.column + across }, entry)),
     );
-    return edits.reduce((lesson, edit) => edit(lesson), before);
+    return yield* inTurn(...edits)(before);
   }
 
   const set = TOKEN_SETS[step.id];
@@ -74,14 +72,14 @@ export function withMatrix(before: Lesson, trace: Trace, step: Step, replacement
   if (set && entries.length !== step.rows.size) {
     // Q and K given directly are pasted one at a time, so neither may cut the other.
     if (before.q) lesson = patched(lesson, { keyTokens: trace.keyTokens });
-    lesson = setTokenCount(trace, set, entries.length)(lesson);
+    lesson = yield* setTokenCount(trace, set, entries.length)(lesson);
     if (before.q && lesson.q?.length === lesson.k?.length && !(set === "keys" && rowLabels))
       lesson = patched(lesson, { keyTokens: null });
   }
   const heads = step.id === "x" ? 1 : step.id.endsWith("q") ? trace.heads : (before.kvHeads ?? trace.heads);
   const size = (entries[0]?.length ?? 0) / heads;
   if (width && Number.isInteger(size) && size * heads !== step.columns.size) {
-    lesson = setWidth(trace, width, size)(lesson);
+    lesson = yield* setWidth(trace, width, size)(lesson);
   }
   lesson = setMatrix(step, entries)(lesson);
   if (!set || !rowLabels) return lesson;

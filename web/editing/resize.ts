@@ -1,8 +1,9 @@
 // Adding and removing tokens and dimensions, in every field that has them.
 import type { Axis, Blank, Entry, Lesson, Mask, Matrix, Trace } from "../api/index.ts";
+import { mapped, type Work } from "../api/pacing.ts";
 import { parsePath, valueAt, withValue } from "./differences.ts";
-import { hasOwnKeys } from "./entries.ts";
-import { type Edit, patched } from "./fields.ts";
+import { hasOwnKeys, identity } from "./entries.ts";
+import { type Edit, type LongEdit, patched } from "./fields.ts";
 import { masksOf, offsetForCache } from "./masks.ts";
 
 export type TokenSet = "queries" | "keys";
@@ -22,9 +23,10 @@ const inEachPart =
   (count: number, resize: Resize): Resize =>
   (items, fresh) => {
     const size = items.length / count;
-    return Array.from({ length: count }, (_, part) => resize(items.slice(part * size, (part + 1) * size), fresh)).flat(
-      1,
-    ) as never;
+    const parts = Array.from({ length: count }, (_, part) =>
+      resize(items.slice(part * size, (part + 1) * size), fresh),
+    );
+    return (parts[0] as never[]).concat(...(parts.slice(1) as never[]));
   };
 
 function update<Value>(lesson: Lesson, fields: string[], change: (value: Value) => unknown): Lesson {
@@ -38,16 +40,20 @@ const rowsOf =
   (resize: Resize, fill: Entry = 0) =>
   (matrix: Matrix) =>
     resize(matrix, () => (matrix[0] ?? []).map(() => fill));
-const columnsOf =
-  (resize: Resize, fill: Entry = 0) =>
-  (matrix: Matrix) =>
-    matrix.map((row) => resize(row, () => fill));
+function* withColumns(lesson: Lesson, fields: string[], resize: Resize): Work<Lesson> {
+  for (const path of fields.map(parsePath)) {
+    const matrix = valueAt(lesson, path) as Matrix | undefined;
+    if (matrix) lesson = withValue(lesson, path, yield* mapped(matrix, itemsOf(resize)));
+  }
+  return lesson;
+}
+
 const itemsOf =
   (resize: Resize, fill: Entry = 0) =>
   (vector: readonly Entry[]) =>
     resize(vector, () => fill);
 
-function resizeMask(mask: Mask, sets: TokenSet[], resize: Resize, keyCount: number): Mask {
+function* resizeMask(mask: Mask, sets: TokenSet[], resize: Resize, keyCount: number): Work<Mask> {
   if (typeof mask === "string") return mask;
   if ("padding" in mask && sets.includes("keys")) {
     const keys = resize(
@@ -59,13 +65,13 @@ function resizeMask(mask: Mask, sets: TokenSet[], resize: Resize, keyCount: numb
   const [kind, value] = Object.entries(mask)[0] as [string, Matrix | Matrix[]];
   if (kind !== "allow" && kind !== "add") return mask;
   const open = kind === "allow" ? 1 : 0;
-  const one = (matrix: Matrix) => {
-    const widened = sets.includes("keys") ? columnsOf(resize, open)(matrix) : matrix;
-    return sets.includes("queries") ? rowsOf(resize, open)(widened) : widened;
-  };
-  return {
-    [kind]: Array.isArray(value[0]?.[0]) ? (value as Matrix[]).map(one) : one(value as Matrix),
-  } as unknown as Mask;
+  const isPerHead = Array.isArray(value[0]?.[0]);
+  const matrices = [];
+  for (const matrix of (isPerHead ? value : [value]) as Matrix[]) {
+    const widened = sets.includes("keys") ? yield* mapped(matrix, itemsOf(resize, open)) : matrix;
+    matrices.push(sets.includes("queries") ? rowsOf(resize, open)(widened) : widened);
+  }
+  return { [kind]: isPerHead ? matrices : matrices[0] } as unknown as Mask;
 }
 
 /** A blank stays with its token, and goes when that does. */
@@ -79,8 +85,8 @@ function movedBlank(blank: Blank, trace: Trace, sets: TokenSet[], resize: Resize
   return row === -1 || column === -1 ? [] : [withValue(withValue(blank, ["row"], row), ["column"], column)];
 }
 
-function resizeTokens(trace: Trace, set: TokenSet, resize: Resize): Edit {
-  return (before) => {
+function resizeTokens(trace: Trace, set: TokenSet, resize: Resize): LongEdit {
+  return function* (before) {
     const sets: TokenSet[] = hasOwnKeys(before) ? [set] : ["queries", "keys"];
     const fields = (queries: string[], keys: string[]) => sets.flatMap((each) => (each === "queries" ? queries : keys));
     // A row of zeros would be an arrow with no length, so a new token points somewhere.
@@ -99,10 +105,10 @@ function resizeTokens(trace: Trace, set: TokenSet, resize: Resize): Edit {
       resize(targets, () => null),
     );
     lesson = update<number>(lesson, ["decode"], (row) => Math.max(Math.min(row, (lesson.x?.length ?? 1) - 1), 0));
-    lesson = update<Mask | Mask[]>(lesson, ["mask"], (mask) => {
-      const one = (each: Mask) => resizeMask(each, sets, resize, trace.keyTokens.length);
-      return Array.isArray(mask) ? mask.map(one) : one(mask);
-    });
+    const masks: Mask[] = [];
+    for (const mask of [lesson.mask ?? []].flat())
+      masks.push(yield* resizeMask(mask, sets, resize, trace.keyTokens.length));
+    lesson = update(lesson, ["mask"], (mask) => (Array.isArray(mask) ? masks : masks[0]));
     lesson = update<Blank[]>(lesson, ["practice"], (blanks) =>
       blanks.flatMap((blank) => movedBlank(blank, trace, sets, resize)),
     );
@@ -118,43 +124,40 @@ function resizeTokens(trace: Trace, set: TokenSet, resize: Resize): Edit {
 export const addToken = (trace: Trace, set: TokenSet) => resizeTokens(trace, set, append);
 export const removeToken = (trace: Trace, set: TokenSet, index: number) => resizeTokens(trace, set, removeAt(index));
 
-/** 1 on the diagonal of a matrix that need not be square. */
-export const identity = (rows: number, columns = rows) =>
-  Array.from({ length: rows }, (_, row) => Array.from({ length: columns }, (_, column) => Number(row === column)));
-
 /** With left-out matrices written down, so that one width can change without the others. */
-function withAllWeights(lesson: Lesson, trace: Trace): Lesson {
+function* withAllWeights(lesson: Lesson, trace: Trace): Work<Lesson> {
   if (!lesson.x) return lesson;
-  const weights = (id: "wq" | "wk" | "wv") => lesson[id] ?? identity(trace.step(id).rows.size);
-  const wo = lesson.wo ?? (lesson.block && identity(trace.step("output").columns.size));
-  return patched(lesson, { wq: weights("wq"), wk: weights("wk"), wv: weights("wv"), wo });
+  for (const id of ["wq", "wk", "wv"] as const) {
+    if (!lesson[id]) lesson = { ...lesson, [id]: yield* identity(trace.step(id).rows.size) };
+  }
+  return lesson.block && !lesson.wo ? { ...lesson, wo: yield* identity(trace.step("output").columns.size) } : lesson;
 }
 
-function resizeEmbedding(before: Lesson, trace: Trace, resize: Resize): Lesson {
+function* resizeEmbedding(before: Lesson, trace: Trace, resize: Resize): Work<Lesson> {
   const fixesAWidth = ["wq", "wk", "wv", "wo", "bq", "bk", "bv", "block", "predict"].some((field) => field in before);
   const staysIdentity = !fixesAWidth && trace.heads === 1 && !trace.find("q.rotated");
-  let lesson = staysIdentity ? before : withAllWeights(before, trace);
+  let lesson = staysIdentity ? before : yield* withAllWeights(before, trace);
   const memoryDiffers = lesson.memory !== undefined && lesson.memory[0]?.length !== lesson.x?.[0]?.length;
-  lesson = update(lesson, memoryDiffers ? ["x"] : ["x", "memory"], columnsOf(resize));
+  lesson = yield* withColumns(lesson, memoryDiffers ? ["x"] : ["x", "memory"], resize);
   lesson = update(lesson, memoryDiffers ? ["wq"] : ["wq", "wk", "wv"], rowsOf(resize));
   if (!lesson.block) return lesson;
-  lesson = update(lesson, ["wo", "block.w2"], columnsOf(resize));
+  lesson = yield* withColumns(lesson, ["wo", "block.w2"], resize);
   lesson = update(lesson, ["block.w1", "predict.wu"], rowsOf(resize));
   lesson = update(lesson, ["block.gain1", "block.gain2"], itemsOf(resize, 1));
   return update(lesson, ["block.shift1", "block.shift2", "block.b2"], itemsOf(resize));
 }
 
-function resizeWidth(trace: Trace, width: Width, resize: Resize): Edit {
-  return (before) => {
-    if (width === "embedding") return resizeEmbedding(before, trace, resize);
+function resizeWidth(trace: Trace, width: Width, resize: Resize): LongEdit {
+  return function* (before) {
+    if (width === "embedding") return yield* resizeEmbedding(before, trace, resize);
     const perQueryHead = inEachPart(trace.heads, resize);
     const perKeyHead = inEachPart(before.kvHeads ?? trace.heads, resize);
-    let lesson = withAllWeights(before, trace);
+    let lesson = yield* withAllWeights(before, trace);
     if (width === "key") {
-      lesson = update(update(lesson, ["wq", "q"], columnsOf(perQueryHead)), ["bq"], itemsOf(perQueryHead));
-      return update(update(lesson, ["wk", "k"], columnsOf(perKeyHead)), ["bk"], itemsOf(perKeyHead));
+      lesson = update(yield* withColumns(lesson, ["wq", "q"], perQueryHead), ["bq"], itemsOf(perQueryHead));
+      return update(yield* withColumns(lesson, ["wk", "k"], perKeyHead), ["bk"], itemsOf(perKeyHead));
     }
-    lesson = update(update(lesson, ["wv", "v"], columnsOf(perKeyHead)), ["bv"], itemsOf(perKeyHead));
+    lesson = update(yield* withColumns(lesson, ["wv", "v"], perKeyHead), ["bv"], itemsOf(perKeyHead));
     return update(lesson, [lesson.wo ? "wo" : "predict.wu"], rowsOf(perQueryHead));
   };
 }

@@ -1,6 +1,7 @@
 import type { Core, Lesson, Matrix } from "../api/index.ts";
+import type { Work } from "../api/pacing.ts";
 import { FROM_SENTENCE } from "../wording/dialogs.ts";
-import { identity } from "./resize.ts";
+import { identity } from "./entries.ts";
 
 const WIDTH = 2;
 
@@ -11,10 +12,10 @@ export function wordsOf(sentence: string): string[] {
 }
 
 /** Small whole numbers from a seed. A word that comes twice has the same embedding both times, as in a model. */
-export function lessonFromSentence(core: Core, sentence: string, seed: number): Lesson {
+export function* lessonFromSentence(core: Core, sentence: string, seed: number): Work<Lesson> {
   const tokens = wordsOf(sentence);
   const words = [...new Set(tokens)];
-  const weights = identity(WIDTH);
+  const weights = yield* identity(WIDTH);
   const template: Lesson = {
     version: 1,
     x: words.map(() => Array<number>(WIDTH).fill(1)),
@@ -22,7 +23,7 @@ export function lessonFromSentence(core: Core, sentence: string, seed: number): 
     wk: weights,
     wv: weights,
   };
-  const { x = [], wq, wk, wv } = core.exercise(template, seed);
+  const { x = [], wq, wk, wv } = yield* core.tasks.exercise(template, seed);
   const rows = tokens.map((token) => x[words.indexOf(token)]) as Matrix;
   return {
     version: 1,

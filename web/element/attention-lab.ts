@@ -1,9 +1,9 @@
 import { html, LitElement, type PropertyValues } from "lit";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
+import { copyOf } from "../api/copy.ts";
 import { type Lesson, load, type Trace } from "../api/index.ts";
-import { pacer } from "../api/pacing.ts";
+import { atOnce } from "../api/pacing.ts";
 import { messageOf } from "../dialogs/files.ts";
-import { copyOf } from "../editing/differences.ts";
 import { exampleHtml } from "../export/index.ts";
 import { FIRST_LESSON } from "../lessons/index.ts";
 import type { OpenOptions } from "../state/host.ts";
@@ -79,8 +79,11 @@ export class AttentionLab extends LitElement {
       await this.updateComplete;
       await this.#started;
       await this.#opened;
-      await this.#controller?.lab?.document.settled;
-      await this.updateComplete;
+      do {
+        await Promise.allSettled([this.#controller?.lab?.document.settled, ...(this.#controller?.jobs ?? [])]);
+        // What follows a job may ask for another render, or start another job.
+        while (!(await this.updateComplete));
+      } while (this.#controller?.jobs.size);
     })();
   }
 
@@ -106,7 +109,7 @@ export class AttentionLab extends LitElement {
   prepareToPrint(): void {
     const controller = this.#controller;
     if (!controller?.lab || controller.workbench || controller.printout) return;
-    controller.setPrintout(exampleHtml({ ...controller.lab.proseToShare, isHidden: controller.lab.isHidden }));
+    controller.setPrintout(atOnce(exampleHtml({ ...controller.lab.proseToShare, isHidden: controller.lab.isHidden })));
     this.performUpdate();
   }
 
@@ -152,17 +155,12 @@ export class AttentionLab extends LitElement {
     }
   }
 
-  async #source({ core }: Controller): Promise<string | Lesson> {
+  async #source(controller: Controller): Promise<string | Lesson> {
     if (typeof this.lesson === "string" && this.lesson) return this.lesson;
-    if (this.lesson) {
-      const pauseIfDue = pacer();
-      const lesson = copyOf(await this.lesson);
-      await pauseIfDue();
-      return lesson;
-    }
-    if (this.src) return fetchLesson(core, this.src);
+    if (this.lesson) return controller.work(copyOf(await this.lesson));
+    if (this.src) return fetchLesson(controller, this.src);
     const text = inlineText(this);
-    return text === undefined ? FIRST_LESSON : core.parseLesson(text);
+    return text === undefined ? FIRST_LESSON : controller.work(controller.core.tasks.parseLesson(text));
   }
 
   #open(controller: Controller): void {
@@ -180,6 +178,11 @@ export class AttentionLab extends LitElement {
   #applyPreferences({ preferences }: Controller): void {
     preferences.orientation = this.tokensIn === "columns" ? "columns" : "rows";
     preferences.decimals = Math.max(1, Math.min(Math.round(this.decimals || 3), 8));
+  }
+
+  protected override scheduleUpdate(): Promise<unknown> | undefined {
+    const update = () => void super.scheduleUpdate();
+    return this.#controller?.lab?.wake()?.then(update, update) ?? update();
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -276,9 +279,14 @@ export class AttentionLab extends LitElement {
     const lab = controller.workbench ? undefined : controller.lab;
     const onDrop = (event: DragEvent) =>
       lab && handleDrop(lab, controller.dialog, event).catch((error) => controller.fail(messageOf(error)));
+    const parts = () => [
+      headerView(controller, controller),
+      this.#body(controller),
+      dialogView(controller, controller.dialog),
+    ];
     return html`<div class="lab" tabindex="-1" lang=${LOCALE} @keydown=${this.#onKey} @drop=${onDrop}
       @dragover=${(event: DragEvent) => lab && allowDrop(lab, event)} @paste=${(event: ClipboardEvent) => lab && handlePaste(lab, event)}>
-      ${headerView(controller, controller)}${this.#body(controller)}${dialogView(controller, controller.dialog)}
+      ${lab ? lab.hurried(parts) : parts()}<div class="busy" role="progressbar" aria-label=${FRAME.busy} hidden></div>
     </div>${when(controller.printout, () => html`<div class="printout">${unsafeHTML(controller.printout)}</div>`)}`;
   }
 }

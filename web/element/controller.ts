@@ -1,5 +1,6 @@
 // What one element is showing. The element owns attributes and the DOM, and this owns everything else.
 import type { Core, Lesson } from "../api/index.ts";
+import { type Work, withPauses } from "../api/pacing.ts";
 import { isPanel } from "../present/stages.ts";
 import {
   CONTROL_NAMES,
@@ -37,6 +38,9 @@ export class Controller implements Host, Screen {
   printout?: string;
   width = Number.POSITIVE_INFINITY;
 
+  /** Long work that is under way. */
+  readonly jobs = new Set<Promise<unknown>>();
+
   readonly #element: AttentionLab;
   readonly #workbenches = new Set<Workbench>();
   #openings = 0;
@@ -48,6 +52,11 @@ export class Controller implements Host, Screen {
 
   get isReadOnly(): boolean {
     return this.#element.readonly;
+  }
+
+  /** A read-only lab shares no draft with the same lesson where it can be edited. */
+  get draftScope(): string {
+    return scopeOf(this.#element) + (this.isReadOnly ? " read-only" : "");
   }
 
   get isNarrow(): boolean {
@@ -78,6 +87,20 @@ export class Controller implements Host, Screen {
 
   refresh(): void {
     this.#element.requestUpdate();
+  }
+
+  async work<Result>(work: Work<Result>, signal?: AbortSignal): Promise<Result> {
+    const job = withPauses(work, signal);
+    // Without a render, which in a large lesson is itself slow.
+    const showBusy = () => this.#element.renderRoot.querySelector(".busy")?.toggleAttribute("hidden", !this.jobs.size);
+    this.jobs.add(job);
+    showBusy();
+    try {
+      return await job;
+    } finally {
+      this.jobs.delete(job);
+      showBusy();
+    }
   }
 
   afterRender(action: (root: ShadowRoot) => void): void {
@@ -128,22 +151,28 @@ export class Controller implements Host, Screen {
   }
 
   /** A lesson that the reader brings is kept in the browser's library, so that a reload does not lose it. */
-  openLesson(source: string | Lesson, options: OpenOptions = {}): Promise<void> {
-    return this.#open(source, options, (lab) => {
-      const stored = typeof source === "string" ? undefined : addToLibrary(source, lab.inputCount);
-      if (stored?.isSaved === false && !options.from) this.problem = COURSE.notStored;
-      this.emit("attention-lesson", { id: lab.lessonId, savedAs: stored?.id, lesson: lab.lesson, byReader: true });
-    });
+  async openLesson(source: string | Lesson, options: OpenOptions = {}): Promise<void> {
+    const opening = ++this.#openings;
+    const lab = await this.#labOf(source);
+    const stored = typeof source === "string" ? undefined : await this.work(addToLibrary(source));
+    if (!this.#show(lab, options, opening)) return;
+    if (stored?.isSaved === false && !options.from) this.problem = COURSE.notStored;
+    this.emit("attention-lesson", { id: lab.lessonId, savedAs: stored?.id, lesson: lab.lesson, byReader: true });
   }
 
-  /** Opens the lesson that the element's attributes or properties give. */
-  openGiven(source: Promise<string | Lesson>, options: OpenOptions): Promise<void> {
+  /** Opens the lesson that the element's attributes or properties give. It reads `options` last, as they may change. */
+  async openGiven(wanted: Promise<string | Lesson>, options: OpenOptions): Promise<void> {
+    const opening = ++this.#openings;
     const pageBefore = this.lab?.cursor.page;
-    return this.#open(source, options, (lab) => {
-      this.emit("attention-lesson", { id: lab.lessonId, lesson: lab.lesson, byReader: false });
-      // The reader's place carries over to a new lesson if it can, and it is no fault if it cannot.
-      if (options.step !== pageBefore) this.checkStep(lab, options.step);
+    const source = await wanted.catch((error) => {
+      if (opening === this.#openings) throw error;
     });
+    if (source === undefined) return;
+    const lab = await this.#labOf(source);
+    if (!this.#show(lab, options, opening)) return;
+    this.emit("attention-lesson", { id: lab.lessonId, lesson: lab.lesson, byReader: false });
+    // The reader's place carries over to a new lesson if it can, and it is no fault if it cannot.
+    if (options.step !== pageBefore) this.checkStep(lab, options.step);
   }
 
   checkStep(lab: Lab, step: string | undefined): void {
@@ -164,33 +193,21 @@ export class Controller implements Host, Screen {
     }
   }
 
-  /**
-   * Gives up if another lesson is asked for in the meantime, and reads `options` last, as they may change too.
-   * `announce` runs before the render, so that listeners hear of the lesson before they hear of its step.
-   */
-  async #open(
-    wanted: string | Lesson | Promise<string | Lesson>,
-    options: OpenOptions,
-    announce: (lab: Lab) => void,
-  ): Promise<void> {
-    const opening = ++this.#openings;
-    const source = await Promise.resolve(wanted).catch((error) => {
-      if (opening === this.#openings) throw error;
-    });
-    if (source === undefined) return;
-    const id = typeof source === "string" ? source : undefined;
-    const lab = await Lab.open(
-      this,
-      typeof source === "string" ? builtInLesson(source) : source,
-      scopeOf(this.#element),
-      id,
-    );
-    if (opening !== this.#openings) return lab.rest();
+  #labOf(source: string | Lesson): Promise<Lab> {
+    return typeof source === "string" ? Lab.open(this, builtInLesson(source), source) : Lab.open(this, source);
+  }
+
+  /** Returns false if something else has been asked for since `opening`. The render comes later, after any events. */
+  #show(lab: Lab, options: OpenOptions, opening: number): boolean {
+    if (opening !== this.#openings) {
+      lab.rest();
+      return false;
+    }
     this.lab?.rest();
     this.workbench?.pause();
     lab.goTo(options.step ?? lab.cursor.page, options.head);
     Object.assign(this, { lab, origin: options.from, workbench: undefined, dialog: undefined, problem: undefined });
     this.refresh();
-    announce(lab);
+    return true;
   }
 }

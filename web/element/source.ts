@@ -1,7 +1,8 @@
 // Where an element's lesson comes from.
-import type { Core, Lesson } from "../api/index.ts";
+import type { Lesson } from "../api/index.ts";
 import { messageOf } from "../dialogs/files.ts";
 import { FIRST_LESSON, LESSONS } from "../lessons/index.ts";
+import type { Host } from "../state/host.ts";
 import { COURSE } from "../wording/dialogs.ts";
 import { PROBLEMS } from "../wording/lab.ts";
 import type { AttentionLab } from "./attention-lab.ts";
@@ -12,7 +13,7 @@ export function builtInLesson(id: string): Lesson {
   return lesson;
 }
 
-export async function fetchLesson(core: Core, address: string): Promise<Lesson> {
+export async function fetchLesson(host: Host, address: string): Promise<Lesson> {
   const response = await fetch(address).catch(() => {
     throw new Error(
       PROBLEMS.notFetched(address, location.protocol === "file:" ? PROBLEMS.fetchFromFile : PROBLEMS.fetchRefused),
@@ -20,8 +21,8 @@ export async function fetchLesson(core: Core, address: string): Promise<Lesson> 
   });
   if (!response.ok) throw new Error(PROBLEMS.notFetched(address, `HTTP ${response.status}`));
   try {
-    const lesson = core.parseLesson(await response.text());
-    core.check(lesson);
+    const lesson = await host.work(host.core.tasks.parseLesson(await response.text()));
+    await host.work(host.core.tasks.check(lesson));
     return lesson;
   } catch (error) {
     throw new Error(COURSE.inFile(address, messageOf(error)));

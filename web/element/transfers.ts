@@ -14,10 +14,11 @@ export async function handleDrop(lab: Lab, dialog: Dialog | undefined, event: Dr
   const [file] = event.dataTransfer?.files ?? [];
   if (!file || !takesMatrices(lab)) return;
   event.preventDefault();
-  const isLesson = /^\s*\{\s*"/.test(await file.slice(0, 200).text());
-  if (isLesson && lab.host.shows("lessons")) await openLessonFile(lab.host, file);
-  else if (dialog?.acceptText) dialog.acceptText(await readFile(file));
-  else lab.host.showDialog(pasteDialog(lab, await readFile(file)));
+  const text = await readFile(lab.host, file);
+  const isLesson = /^\s*\{\s*"/.test(text.slice(0, 200));
+  if (isLesson && lab.host.shows("lessons")) await openLessonFile(lab.host, file, text);
+  else if (dialog?.acceptText) dialog.acceptText(text);
+  else lab.host.showDialog(pasteDialog(lab, text));
 }
 
 /** One number goes into the cell as usual. Anything more is a matrix. */

@@ -1,8 +1,10 @@
 // A lesson as a NumPy or PyTorch script, written by walking its steps.
-import type { Lesson, Step, Trace } from "../api/index.ts";
+import type { Entry, Lesson, Step, Trace } from "../api/index.ts";
+import { listOf } from "../api/pacing.ts";
 import { masksOf } from "../editing/masks.ts";
 import type { Orientation } from "../present/equation.ts";
 import type { ProseContext } from "../present/prose.ts";
+import type { Writing } from "../present/writing.ts";
 import { CODE } from "../wording/exports.ts";
 import { LINE_OF_TOKEN, stepProse } from "../wording/step-prose.ts";
 import { stepNames } from "../wording/steps.ts";
@@ -14,11 +16,12 @@ const CHECKED_DIGITS = 12;
 
 const isForward = ({ id }: Step) => !/^(grad\.|next\.|targets|learningRate)/.test(id);
 const comment = (text: string) => `# ${oneLine(text)}`;
-const script = (blocks: string[][]) =>
-  `${blocks
-    .filter((lines) => lines.length)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n")}\n`;
+/** Groups of lines, each followed by a blank one. A group asks for two by starting or ending with a line break. */
+const paragraphs = (...groups: string[][]) =>
+  groups
+    .map((lines) => (lines.length ? `${lines.join("\n")}\n\n` : ""))
+    .join("")
+    .replace(/\n{4,}/g, "\n\n\n");
 
 /** Python reads JSON's strings as they are, so a user's text can end neither a string nor a comment. */
 function labelLines({ lesson, trace }: Python): string[] {
@@ -88,14 +91,15 @@ function forwardLines(python: Python): string[] {
   ].slice(1);
 }
 
-function checkLine(expression: string, step: Step, python: Python): string {
-  const values = step.values.map((line) => line.map((value) => value && +value.toPrecision(CHECKED_DIGITS)));
-  const actual = step.columns.kind === "single" ? `${expression}.item()` : expression;
-  return `${python.assertClose}(${actual}, ${literal(values, step, python)}, **close)`;
+function* checkLine(expression: string, step: Step, python: Python): Writing {
+  const round = (value: Entry) => +Number(value).toPrecision(CHECKED_DIGITS);
+  yield `${python.assertClose}(${expression}${step.columns.kind === "single" ? ".item()" : ""}, `;
+  yield* literal(step, yield* listOf(step.rows.size, (row) => step.row(row)), python, { round });
+  yield ", **close)\n";
 }
 
 /** A script that computes the lesson, prints its results and checks them against the lab's. */
-export function lessonAsCode({ lesson, trace, orientation }: ProseContext, dialect: Dialect): string {
+export function* lessonAsCode({ lesson, trace, orientation }: ProseContext, dialect: Dialect): Writing {
   const python = { ...DIALECTS[dialect], lesson, trace, orientation };
   const hasAutograd = dialect === "pytorch";
   const learnt = trace.steps.filter((step) => hasAutograd && isGiven(step) && trace.find(`grad.${step.id}`));
@@ -105,18 +109,11 @@ export function lessonAsCode({ lesson, trace, orientation }: ProseContext, diale
   const inputs = trace.steps.filter((step) => isForward(step) || (moved.length && step.id === "learningRate"));
   const functions = functionLines(python).map((definition) => [`\n${definition}\n`]);
   const forward = forwardLines(python);
-  const gradients = learnt.map(({ id }) => checkLine(`${nameOf(id)}.grad`, trace.step(`grad.${id}`), python));
-  const descent = () => [
-    comment(CODE.descent),
-    `with torch.no_grad():\n    for matrix in [${moved.map(({ id }) => nameOf(id)).join(", ")}]:`,
-    "        matrix -= learning_rate * matrix.grad",
-    'new_loss = forward()[-1]\nprint("new_loss", new_loss, sep="\\n")',
-    checkLine("new_loss", trace.step("next.loss"), python),
-  ];
-  return script([
-    [python.header],
-    labelLines(python),
-    [comment(`${CODE.inputs}. ${CODE.layout[orientation]}`), ...inputLines(inputs, python, (s) => learnt.includes(s))],
+
+  yield paragraphs([python.header], labelLines(python));
+  yield `${comment(`${CODE.inputs}. ${CODE.layout[orientation]}`)}\n`;
+  yield* inputLines(inputs, python, (step) => learnt.includes(step));
+  yield `\n${paragraphs(
     sizeLines(python, [...functions, ...forward].join("\n")),
     !hasAutograd && trace.notices.length ? [`np.seterr(invalid="ignore")  # ${CODE.emptyRows}`] : [],
     ...functions,
@@ -124,32 +121,46 @@ export function lessonAsCode({ lesson, trace, orientation }: ProseContext, diale
       ? ["\ndef forward():", ...indented([...forward, `return ${names}`]), `\n\n${names} = forward()`]
       : forward,
     results.map(({ id }) => `print("${nameOf(id)}", ${nameOf(id)}, sep="\\n")`),
-    [
-      comment(CODE.check),
-      "close = dict(rtol=1e-8, atol=1e-9, equal_nan=True)",
-      ...results.map((step) => checkLine(nameOf(step.id), step, python)),
-    ],
-    learnt.length ? [comment(CODE.gradients), "loss.backward()", ...gradients] : [],
-    moved.length ? descent() : [],
-    [`print("${CODE.success}")`],
-  ]).replace(/\n{4,}/g, "\n\n\n");
+  )}`;
+
+  yield `${comment(CODE.check)}\nclose = dict(rtol=1e-8, atol=1e-9, equal_nan=True)\n`;
+  for (const step of results) yield* checkLine(nameOf(step.id), step, python);
+  if (learnt.length) yield `\n${comment(CODE.gradients)}\nloss.backward()\n`;
+  for (const { id } of learnt) yield* checkLine(`${nameOf(id)}.grad`, trace.step(`grad.${id}`), python);
+  if (moved.length) {
+    yield `
+${comment(CODE.descent)}
+with torch.no_grad():
+    for matrix in [${moved.map(({ id }) => nameOf(id)).join(", ")}]:
+        matrix -= learning_rate * matrix.grad
+new_loss = forward()[-1]
+print("new_loss", new_loss, sep="\\n")
+`;
+    yield* checkLine("new_loss", trace.step("next.loss"), python);
+  }
+  yield `\nprint("${CODE.success}")\n`;
 }
 
 /** The inputs alone, with a stub for a student's own function whose result is printed with every digit. */
-export function inputsAsCode(
+export function* inputsAsCode(
   lesson: Lesson,
   trace: Trace,
   dialect: Dialect,
   orientation: Orientation = "rows",
-): string {
+): Writing {
   const python = { ...DIALECTS[dialect], lesson, trace, orientation };
   const given = trace.steps.filter((step) => isForward(step) && isGiven(step));
   const call = `attention(${[...new Set(given.map(({ id }) => nameOf(id)))].join(", ")})`;
-  return script([
-    [python.header],
-    [CODE.layout[orientation], ...CODE.options(lesson, masksOf(lesson))].map(comment),
-    inputLines(given, python),
-    [`\ndef ${call}:`, ...indented([comment(CODE.yours), "raise NotImplementedError\n"])],
-    [comment(CODE.paste), `print(${call}.tolist())`],
-  ]);
+  yield paragraphs([python.header], [CODE.layout[orientation], ...CODE.options(lesson, masksOf(lesson))].map(comment));
+  yield* inputLines(given, python);
+  yield `
+
+def ${call}:
+    ${comment(CODE.yours)}
+    raise NotImplementedError
+
+
+${comment(CODE.paste)}
+print(${call}.tolist())
+`;
 }

@@ -1,7 +1,8 @@
 // The worked example, in no particular format. LaTeX, Markdown and HTML are all written from this.
 import type { CellAddress, Passage, Step } from "../api/index.ts";
-import { pacer } from "../api/pacing.ts";
+import type { Work } from "../api/pacing.ts";
 import { factsOf } from "../lessons/index.ts";
+import type { Place } from "../present/equation.ts";
 import { noteKey, type Piece, plainText, proseOf, readPassage } from "../present/prose.ts";
 import { stagesOf } from "../present/stages.ts";
 import { EXAMPLE } from "../wording/exports.ts";
@@ -27,6 +28,11 @@ export interface WorkedExample {
   appendices: Appendix[];
 }
 
+interface Page {
+  step: Step;
+  displays: Display[];
+}
+
 const CORNER = 8;
 export const MOST_ON_WORKSHEET = 12;
 const MOST_NOTICES = 4;
@@ -34,12 +40,16 @@ const MOST_NOTICES = 4;
 /** Where to look for a cell to explain. The first token is last, since masks and positions make it a special case. */
 const CANDIDATES = [1, 2, 0].flatMap((row) => [0, 1, 2].map((column) => ({ row, column })));
 
-function tellingCell(step: Step, context: ExampleContext): CellAddress | undefined {
+function* tellingCell(step: Step, context: ExampleContext): Work<CellAddress | undefined> {
   if (!step.operands.length) return undefined;
-  const cells = CANDIDATES.filter(({ row, column }) => row < step.rows.size && column < step.columns.size)
-    .map((place) => ({ step: step.id, head: step.head, ...place }))
-    .filter((cell) => !context.isHidden || explained(cell, context));
-  return cells.find(({ row, column }) => step.cell(row, column).value) ?? cells[0];
+  const cells = CANDIDATES.filter(({ row, column }) => row < step.rows.size && column < step.columns.size);
+  const isZero = ({ row, column }: Place) => Number(!step.row(row)[column]);
+  for (const place of cells.sort((a, b) => isZero(a) - isZero(b))) {
+    const cell = { step: step.id, head: step.head, ...place };
+    if (context.isHidden?.(cell)) continue;
+    if (!context.isHidden || (yield* context.trace.patiently(() => explained(cell, context)))) return cell;
+  }
+  return undefined;
 }
 
 function textOf(pieces: Piece[], { isHidden }: ExampleContext): Text {
@@ -81,16 +91,29 @@ function appendicesOf(context: ExampleContext, read: (passage?: Passage) => Text
 
 export const tablesOf = (displays: Display[]) => displays.flatMap(({ equation }) => equation.map(({ table }) => table));
 
-export function workedExample(context: ExampleContext): WorkedExample {
+function* pagesOf(context: ExampleContext): Work<Page[]> {
   const { lesson, trace } = context;
   const corner = lesson.practice?.length ? MOST_ON_WORKSHEET : CORNER;
-  const pages = stagesOf(trace, lesson)
-    .flatMap((stage) => stage.pages)
-    .map((id) => trace.steps.filter((step) => step.id === id && isHeadShown(step)))
-    .flatMap((steps) => {
-      const displays = steps.map((step) => displayOf(step, context, corner, tellingCell(step, context)));
-      return steps[0] ? { step: steps[0], displays } : [];
-    });
+  const pages = [];
+  for (const id of stagesOf(trace, lesson).flatMap((stage) => stage.pages)) {
+    const steps = trace.steps.filter((step) => step.id === id && isHeadShown(step));
+    const displays = [];
+    for (const step of steps) {
+      const cell = yield* tellingCell(step, context);
+      displays.push(yield* trace.patiently(() => displayOf(step, context, corner, cell)));
+    }
+    if (steps[0]) pages.push({ step: steps[0], displays });
+  }
+  return pages;
+}
+
+export function* workedExample(context: ExampleContext): Work<WorkedExample> {
+  const pages = yield* pagesOf(context);
+  return yield* context.trace.patiently(() => withProse(pages, context));
+}
+
+function withProse(pages: Page[], context: ExampleContext): WorkedExample {
+  const { lesson, trace } = context;
   const hidden = tablesOf(pages.flatMap(({ displays }) => displays)).flatMap(({ cells }) =>
     cells.flat().filter(({ isHidden }) => isHidden),
   );
@@ -132,15 +155,4 @@ export function workedExample(context: ExampleContext): WorkedExample {
     sections,
     appendices: appendicesOf(context, read, hasBlanks),
   };
-}
-
-/** In a large lesson, exact values take seconds to find. Finding them first, with pauses, keeps a page responsive. */
-export async function findExactValues(context: ExampleContext): Promise<void> {
-  const pauseIfDue = pacer();
-  for (const step of context.trace.steps.filter(isHeadShown)) {
-    for (let row = 0; row < Math.min(step.rows.size, CORNER); row++) {
-      step.cells(context.decimals, { row, column: 0, rows: 1, columns: Math.min(step.columns.size, CORNER) });
-      await pauseIfDue();
-    }
-  }
 }

@@ -48,13 +48,15 @@ function formulaOf(expression: Expression, mostTerms: number): Formula {
     return number(expression.text, expression.kind === "cell" ? roleOf(expression.step) : undefined);
   }
   const { kind } = expression;
-  const terms = expression.terms.map((term, index) => {
+  const count = expression.terms.length;
+  const terms = expression.terms.flatMap((term, index) => {
+    if (count > mostTerms && index >= mostTerms - 2 && index < count - 1)
+      return index === mostTerms - 2 ? sign("⋯") : [];
     const written = formulaOf(term, MOST_INNER_TERMS);
     return needsBrackets(expression, index) ? bracketed(written) : written;
   });
   const between = SIGNS[kind];
   if (between) {
-    if (terms.length > mostTerms) terms.splice(mostTerms - 2, terms.length - mostTerms + 1, sign("⋯"));
     const chain = row(...terms.flatMap((term, index) => (index ? [sign(between), term] : [term])));
     return kind === "max" ? row(word(kind), bracketed(chain)) : chain;
   }

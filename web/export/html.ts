@@ -1,5 +1,7 @@
 // The worked example as tables and MathML that need no script: for printing, and for where scripts are blocked.
+import type { Work } from "../api/pacing.ts";
 import type { Role } from "../present/roles.ts";
+import type { Writing } from "../present/writing.ts";
 import { EXAMPLE } from "../wording/exports.ts";
 import { LOCALE } from "../wording/grammar.ts";
 import type { Arithmetic, Cell, Display, ExampleContext, Table } from "./display.ts";
@@ -87,8 +89,8 @@ const steps = ({ introduction, sections }: WorkedExample) => [
 ];
 
 /** A fragment with its own styles. */
-export function exampleHtml(context: ExampleContext): string {
-  const example = workedExample(context);
+export function* exampleHtml(context: ExampleContext): Work<string> {
+  const example = yield* workedExample(context);
   const link = (url: string) => ` ${element("a", url, undefined, ` href="${url}" rel="noreferrer"`)}`;
   const appendices = example.appendices.map(({ heading, items }) => {
     const lines = items.map(({ text, url }) => element("li", rich(text) + (url ? link(escapeXml(url)) : "")));
@@ -97,13 +99,17 @@ export function exampleHtml(context: ExampleContext): string {
   return STYLE + article(example.title, [...steps(example), ...appendices]);
 }
 
-export const examplePage = (context: ExampleContext) =>
+export const htmlPage = (title: string, body: string) =>
   `<!doctype html>\n<html lang="${LOCALE}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">` +
-  `${element("title", escapeXml(titleOf(context)))}${exampleHtml(context)}</html>\n`;
+  `${element("title", escapeXml(title))}${body}</html>\n`;
+
+export function* examplePage(context: ExampleContext): Writing {
+  yield htmlPage(titleOf(context), yield* exampleHtml(context));
+}
 
 /** Each matrix that has blanks, once, filled in and with those cells outlined. */
-function answerKey(version: WorksheetVersion): string {
-  const { sections } = workedExample({ ...version, isHidden: undefined });
+function* answerKey(version: WorksheetVersion): Work<string> {
+  const { sections } = yield* workedExample({ ...version, isHidden: undefined });
   const answers = new Map<string, string>();
   for (const each of tablesOf(sections.flatMap(({ displays }) => displays))) {
     const cells = each.cells.flat();
@@ -116,14 +122,15 @@ function answerKey(version: WorksheetVersion): string {
 }
 
 /** A fragment in which each version starts a page, and the answers to them all start another. */
-export function worksheetHtml(versions: WorksheetVersion[]): string {
-  const sheets = versions.map((version) => {
-    const example = workedExample(version);
-    return article(
-      `${example.title} · ${oneLine(version.label)}`,
-      steps(example),
-      element("p", EXAMPLE.nameLine, "name"),
-    );
-  });
-  return STYLE + sheets.join("") + article(EXAMPLE.answers, versions.map(answerKey));
+export function* worksheetHtml(count: number, versionAt: (index: number) => Work<WorksheetVersion>): Work<string> {
+  let sheets = STYLE;
+  const answers = [];
+  for (let index = 0; index < count; index++) {
+    const version = yield* versionAt(index);
+    const example = yield* workedExample(version);
+    const title = `${example.title} · ${oneLine(version.label)}`;
+    sheets += article(title, steps(example), element("p", EXAMPLE.nameLine, "name"));
+    answers.push(yield* answerKey(version));
+  }
+  return sheets + article(EXAMPLE.answers, answers);
 }

@@ -1,7 +1,9 @@
 // Every export, as a table for a dialog or a command to offer. All but PNG also run in Node.
+
+import type { Writing } from "../present/writing.ts";
 import { EXPORT_LABELS } from "../wording/exports.ts";
 import { lessonAsCode } from "./code.ts";
-import { workedExample } from "./example.ts";
+import { type WorkedExample, workedExample } from "./example.ts";
 import { examplePage } from "./html.ts";
 import { stepPng, stepSvg } from "./images.ts";
 import { toLatex } from "./latex.ts";
@@ -10,8 +12,8 @@ import type { ExportContext } from "./slide.ts";
 
 export { inputsAsCode } from "./code.ts";
 export type { ExampleContext } from "./display.ts";
-export { findExactValues, MOST_ON_WORKSHEET } from "./example.ts";
-export { EXAMPLE_CSS, exampleHtml, type WorksheetVersion, worksheetHtml } from "./html.ts";
+export { MOST_ON_WORKSHEET } from "./example.ts";
+export { EXAMPLE_CSS, exampleHtml, htmlPage, type WorksheetVersion, worksheetHtml } from "./html.ts";
 export type { Dialect } from "./python.ts";
 export type { ExportContext };
 
@@ -22,16 +24,21 @@ export interface Export {
   extension: string;
   mimeType: string;
   /** Text, except for PNG. */
-  write(context: ExportContext): string | Promise<Blob>;
+  write(context: ExportContext): Writing | Promise<Blob>;
 }
 
 function entry(id: Export["id"], extension: string, mimeType: string, write: Export["write"]): Export {
   return { id, label: EXPORT_LABELS[id], extension, mimeType, write };
 }
 
+const documentIn = (format: (example: WorkedExample) => string) =>
+  function* (context: ExportContext): Writing {
+    yield format(yield* workedExample(context));
+  };
+
 export const EXPORTS: readonly Export[] = [
-  entry("latex", "tex", "application/x-tex", (context) => toLatex(workedExample(context))),
-  entry("markdown", "md", "text/markdown", (context) => toMarkdown(workedExample(context))),
+  entry("latex", "tex", "application/x-tex", documentIn(toLatex)),
+  entry("markdown", "md", "text/markdown", documentIn(toMarkdown)),
   entry("html", "html", "text/html", examplePage),
   entry("numpy", "py", "text/x-python", (context) => lessonAsCode(context, "numpy")),
   entry("pytorch", "py", "text/x-python", (context) => lessonAsCode(context, "pytorch")),

@@ -125,7 +125,9 @@ export function expressionLines(step: Step, python: Python): string[] {
       case "gelu":
         return `${a} / 2 * (1 + ${np}.tanh((2 / ${np}.pi) ** 0.5 * (${a} + 0.044715 * ${a} ** 3)))`;
       case "cross-entropy": {
-        const words = trace.step("targets").values.map((line) => line.indexOf(1));
+        const words = trace.tokens
+          .map((_, token) => trace.words.indexOf(lesson.predict?.targets?.[token] as string))
+          .slice(decode, decode === undefined ? undefined : decode + 1);
         const judged = words.flatMap((word, token) => (word < 0 ? [] : token));
         before.push(`judged, targets = [${judged.join(", ")}], [${judged.map((token) => words[token]).join(", ")}]`);
         const right = `${c}[${inRows ? "judged, targets" : "targets, judged"}]`;

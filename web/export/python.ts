@@ -1,7 +1,9 @@
 // How NumPy and PyTorch spell the few things in which they differ, and a step's name and numbers in Python.
 import type { Entry, Lesson, Step, Trace } from "../api/index.ts";
+import { transposed } from "../api/pacing.ts";
 import { entriesOf } from "../editing/entries.ts";
 import type { Orientation } from "../present/equation.ts";
+import type { Writing } from "../present/writing.ts";
 
 export type Dialect = "numpy" | "pytorch";
 
@@ -49,31 +51,54 @@ export const indented = (lines: string[]) => lines.map((line) => line.replace(/^
 /** Whether the lesson gives a step's numbers, so that code has to spell them out. */
 export const isGiven = ({ operation }: Step) => /^(input|identity|mask-allow)$/.test(operation);
 
-export function literal(entries: (Entry | null)[][], step: Step, python: Python, options = ""): string {
+const SHORT_LINE = 60;
+
+type Spelling = { options?: string; indent?: string; round?: (entry: Entry) => Entry };
+
+/** A step's numbers as an array. */
+export function* literal(step: Step, entries: (Entry | null)[][], python: Python, spelling: Spelling = {}): Writing {
   const { np, array, float, orientation } = python;
+  const { options = "", indent = "", round = (entry) => entry } = spelling;
   const special = (word: string) => `${np}.${word.slice(0, 3).toLowerCase()}`;
-  const texts = entries.map((line) => line.map((entry) => `${entry ?? "nan"}`.replace(/inf(inity)?|nan/i, special)));
-  const first = texts[0] as string[];
-  if (step.columns.kind === "single") return first.join().replace(/^-?\d+$/, "$&.0");
-  const lines = orientation === "rows" ? texts : first.map((_, column) => texts.map((line) => line[column]));
-  const rows = lines.map((line) => `[${line.join(", ")}]`);
-  const short = rows.join(", ");
-  const list = short.length < 60 ? short : `\n${indented(rows).join(",\n")},\n`;
-  return `${array}([${list}], dtype=${float}${options})`;
+  const line = (cells: (Entry | null)[]) =>
+    cells
+      .map((entry) => (entry === null ? "nan" : round(entry)))
+      .join(", ")
+      .replace(/inf(inity)?|nan/gi, special);
+  if (step.columns.kind === "single") return yield line(entries[0] ?? []).replace(/^-?\d+$/, "$&.0");
+
+  const rows = orientation === "rows" ? entries : yield* transposed(entries);
+  const short = step.numbers < SHORT_LINE && rows.map((row) => `[${line(row)}]`).join(", ");
+  yield `${array}([`;
+  if (short && short.length < SHORT_LINE) {
+    yield short;
+  } else {
+    for (const row of rows) yield `\n${indent}    [${line(row)}],`;
+    yield `\n${indent}`;
+  }
+  yield `], dtype=${float}${options})`;
 }
 
 /** An assignment for each given step among `steps`, with a list where each head has its own. */
-export function inputLines(steps: Step[], python: Python, isLearnt = (_: Step) => false): string[] {
-  const value = (step: Step) => {
+export function* inputLines(steps: Step[], python: Python, isLearnt = (_: Step) => false): Writing {
+  function* value(step: Step, indent = ""): Writing {
     const options = isLearnt(step) ? ", requires_grad=True" : "";
-    if (step.operation === "identity") return `${python.np}.eye(${step.rows.size}${options})`;
-    return literal(entriesOf(step), step, python, options);
-  };
-  return steps
-    .filter((step) => isGiven(step) && !step.head)
-    .map((step) => {
-      if (step.head === null) return `${nameOf(step.id)} = ${value(step)}`;
-      const perHead = steps.filter(({ id }) => id === step.id).map(value);
-      return `${nameOf(step.id)} = [\n${indented(perHead).join(",\n")},\n]`;
-    });
+    if (step.operation === "identity") yield `${python.np}.eye(${step.rows.size}${options})`;
+    else yield* literal(step, yield* entriesOf(step, python.trace), python, { options, indent });
+  }
+  for (const step of steps.filter((each) => isGiven(each) && !each.head)) {
+    yield `${nameOf(step.id)} = `;
+    if (step.head === null) {
+      yield* value(step);
+    } else {
+      yield "[";
+      for (const ofHead of steps.filter(({ id }) => id === step.id)) {
+        yield "\n    ";
+        yield* value(ofHead, "    ");
+        yield ",";
+      }
+      yield "\n]";
+    }
+    yield "\n";
+  }
 }

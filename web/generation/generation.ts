@@ -89,7 +89,7 @@ export class Generation {
     const { probabilities, afterTemperature, afterTopK, afterTopP, kept } = now;
     const before = baseline && core.sample(baseline, this.#controls);
     const text = (of: Sample, index: number) =>
-      of.kept[index] ? approximately(core, of.afterTopP[index] as number) : "0";
+      of.kept[index] ? approximately(this.#host, of.afterTopP[index] as number) : "0";
     const cutBy = (index: number) => (afterTopK[index] ? "topP" : afterTemperature[index] ? "topK" : "temperature");
     const bars = [...words].map(([index, word]) => ({
       word,

@@ -25,7 +25,7 @@ function chosenView(explorer: Explorer, workbench: Workbench): unknown {
       ${checkbox(MODEL.switchOff, others.length < headsOff.length, (isOff) => explorer.setHeadsOff(isOff ? [...others, chosen] : others))}</div>
     <div class="controls bottom">${button(TRAINING.open, () => explorer.open(workbench, false), { kind: "primary" })}${button(MODEL.openSmall, () => explorer.open(workbench, true))}</div>
     ${when(result.lessonTokens < result.ids.length, () => html`<p class="notice">${MODEL.pastLimit(result.lessonTokens)}</p>`)}
-    ${side > MOST_IN_TABLE ? heatMap(map) : attentionTable(explorer.host.core, name, tokens, (row, column) => weights[row * side + column] as number, true)}</div>`;
+    ${side > MOST_IN_TABLE ? heatMap(map) : attentionTable(explorer.host, name, tokens, (row, column) => weights[row * side + column] as number, true)}</div>`;
 }
 
 function tokensView({ map }: Explorer): unknown {

@@ -39,19 +39,19 @@ const SORTED_COLUMNS = 6;
 
 export function headsView(explorer: Explorer): unknown {
   const { order, sortedHeads, chosen, headsOff, model } = explorer;
-  const { core } = explorer.host;
+  const { host } = explorer;
   const isSorted = order !== "layer";
   const columns = isSorted ? SORTED_COLUMNS : model.info.heads;
   const thumbnail = (each: HeadSurvey) => {
     const { layer, head, behaviour } = each;
     const isOff = headsOff.some((other) => isSameHead(other, each));
     const score = isSorted ? behaviour[order] : null;
-    const name = [MODEL.head(layer, head), score !== null && approximately(core, score), isOff && MODEL.off]
+    const name = [MODEL.head(layer, head), score !== null && approximately(host, score), isOff && MODEL.off]
       .filter(Boolean)
       .join(", ");
     return html`<label class=${isOff ? "off" : ""} title=${name}><input type="radio" name="head" aria-label=${name}
       .checked=${live(isSameHead(each, chosen))} @change=${() => explorer.choose(each)} />${heatMap(each.thumbnail)}
-      ${when(isSorted, () => html`<small>${layer + 1}·${head + 1}<br /><b>${when(score !== null, () => digitsOf(core, Number(score)))}</b></small>`)}</label>`;
+      ${when(isSorted, () => html`<small>${layer + 1}·${head + 1}<br /><b>${when(score !== null, () => digitsOf(host, Number(score)))}</b></small>`)}</label>`;
   };
   return html`<div class="all-heads">${menu<Order>(MODEL.sort, { layer: MODEL.byLayer, ...MODEL.behaviours }, order, (value) => explorer.sort(value))}
     <p class="hint">${MODEL.meanings[order]} ${isSorted ? (sortedHeads[0]?.behaviour[order] === null ? MODEL.unmeasured : MODEL.scores) : ""}</p>

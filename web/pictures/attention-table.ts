@@ -1,5 +1,5 @@
 import { html } from "lit";
-import type { Core } from "../api/index.ts";
+import type { Host } from "../state/host.ts";
 import { PICTURES } from "../wording/pictures.ts";
 import { approximately, digitsOf } from "./approximate.ts";
 
@@ -8,7 +8,7 @@ const MOST_WITH_NUMBERS = 8;
 
 /** Attention weights that are not a step of a trace, with a row and a column for each token. */
 export function attentionTable(
-  core: Core,
+  host: Host,
   name: string,
   tokens: readonly string[],
   weightAt: (row: number, column: number) => number,
@@ -18,8 +18,8 @@ export function attentionTable(
   const cell = (row: number, column: number) => {
     if (isCausal && column > row) return html`<td class="masked"></td>`;
     const weight = weightAt(row, column);
-    const digits = digitsOf(core, weight);
-    return html`<td class="weighted ${digits.includes("e") ? "tiny" : ""}" title=${approximately(core, weight)} .style=${`--weight:${weight}`}><span>${digits}</span></td>`;
+    const digits = digitsOf(host, weight);
+    return html`<td class="weighted ${digits.includes("e") ? "tiny" : ""}" title=${approximately(host, weight)} .style=${`--weight:${weight}`}><span>${digits}</span></td>`;
   };
   return html`<table class="attention ${tokens.length > MOST_WITH_NUMBERS ? "dense" : ""}" aria-label=${name} .style=${`--columns:${tokens.length}`}>
     <caption class="hint">${PICTURES.weightsTable}</caption>

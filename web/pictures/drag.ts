@@ -1,6 +1,7 @@
 // Moving an input by the tip of its arrow, with a pointer or with the keyboard.
 import { svg } from "lit";
 import { setEntry } from "../editing/entries.ts";
+import { inTurn } from "../editing/fields.ts";
 import { typeset } from "../present/numbers.ts";
 import type { Lab } from "../state/lab.ts";
 import { PICTURES } from "../wording/pictures.ts";
@@ -29,7 +30,7 @@ function moveTo(lab: Lab, vector: Vector, values: (number | undefined)[]): void 
   const edits = values.flatMap((value, column) =>
     value === undefined ? [] : setEntry(vector.figure.step, cellOf(vector, column), value),
   );
-  lab.edit((lesson) => edits.reduce((result, edit) => edit(result), lesson), `drag ${vector.figure.key} ${vector.row}`);
+  lab.edit(inTurn(...edits), `drag ${vector.figure.key} ${vector.row}`);
 }
 
 function drag(lab: Lab, vector: Vector, frame: Frame, start: PointerEvent): void {

@@ -1,10 +1,12 @@
 import { html } from "lit";
 import type { Diagnosis } from "../api/index.ts";
+import type { Work } from "../api/pacing.ts";
 import { messageOf } from "../dialogs/files.ts";
 import { inputsAsCode } from "../export/index.ts";
 import type { Lab } from "../state/lab.ts";
+import { Latest } from "../state/latest.ts";
 import type { Offers } from "../views/offer.ts";
-import { button, field, menu, problem, textOf } from "../views/widgets.ts";
+import { button, field, matrixText, menu, problem } from "../views/widgets.ts";
 import { EXPORT_LABELS } from "../wording/exports.ts";
 import { PRACTICE, PRACTICE_DIALOG } from "../wording/practice.ts";
 import { inHead, shortName } from "../wording/steps.ts";
@@ -17,13 +19,19 @@ export function codeChecker(lab: Lab, offers: Offers): () => unknown {
   let text = "";
   let outcome: { diagnosis?: Diagnosis; error?: string } = {};
 
-  function check(): void {
-    try {
-      const { values } = core.parseMatrix(text, { transpose: preferences.orientation === "columns", header: false });
-      outcome = { diagnosis: core.diagnose(lab.lesson, { step: stepId, head: lab.cursor.head, values }) };
-    } catch (error) {
-      outcome = { error: messageOf(error) };
-    }
+  function* diagnosed(): Work<Diagnosis> {
+    const options = { transpose: preferences.orientation === "columns", header: false };
+    const answer = { step: stepId, head: lab.cursor.head };
+    const { values } = yield* core.tasks.parseMatrix(text, options);
+    return yield* core.tasks.diagnose(lab.lesson, { ...answer, values });
+  }
+
+  const latest = new Latest(lab.host);
+  const check = () =>
+    latest.run(diagnosed(), (diagnosis, error) => (outcome = diagnosis ? { diagnosis } : { error: messageOf(error) }));
+
+  function setText(typed: string): void {
+    text = typed;
     lab.host.refresh();
   }
 
@@ -44,7 +52,7 @@ export function codeChecker(lab: Lab, offers: Offers): () => unknown {
 
   return () => html`<p>${PRACTICE_DIALOG.codeIntro}</p><div>${inputs("numpy")}${inputs("pytorch")}</div>
     ${menu(PRACTICE_DIALOG.codeStep, stepOptions(), stepId, (id) => (stepId = id))}
-    ${field(PRACTICE_DIALOG.codeOutput, html`<textarea class="code" rows="4" spellcheck="false" .value=${text} @input=${(event: Event) => (text = textOf(event))}></textarea>`)}
+    ${field(PRACTICE_DIALOG.codeOutput, matrixText(text, setText))}
     ${button(PRACTICE.check, check, { kind: "primary" })}
     <div role="status">${outcome.diagnosis && diagnosisView(lab, outcome.diagnosis)}</div>${problem(outcome.error)}`;
 }

@@ -1,7 +1,7 @@
 // What the core made of an answer, with the step where a mistake's route leaves the right one.
 import { html, nothing } from "lit";
 import type { Diagnosis, Divergence, Shown } from "../api/index.ts";
-import { transposed } from "../editing/replace.ts";
+import { atOnce, transposed } from "../api/pacing.ts";
 import { Figure } from "../present/equation.ts";
 import type { Lab } from "../state/lab.ts";
 import { cellLabel } from "../views/cell.ts";
@@ -16,7 +16,7 @@ function divergenceView(lab: Lab, { step, head, region, cells, right }: Divergen
   const figure = Figure.of(lab.trace, lab.trace.step(step, head), orientation);
   const first = orientation === "rows" ? region : { row: region.column, column: region.row };
   const corner = (matrix: Shown[][]) =>
-    (orientation === "rows" ? matrix : transposed(matrix))
+    (orientation === "rows" ? matrix : atOnce(transposed(matrix)))
       .slice(0, MOST_SHOWN)
       .map((line) => line.slice(0, MOST_SHOWN));
   const [theirs, ours] = [corner(cells), corner(right)];

@@ -38,7 +38,9 @@ function byHand(lab: Lab): unknown {
   // Seeded by the numbers that they replace, so each press gives others, and the same ones for everyone.
   const newNumbers = () =>
     lab
-      .edit((lesson) => host.core.exercise(lesson, Number.parseInt(fingerprint(lesson).slice(-6), 36)))
+      .edit(function* (lesson) {
+        return yield* host.core.tasks.exercise(lesson, Number.parseInt((yield* fingerprint(lesson)).slice(-6), 36));
+      })
       .then((isDone) => isDone && host.showDialog(undefined));
   const clear = () => {
     practice.restore(undefined);

@@ -1,7 +1,7 @@
 // What a step's page shows during an exercise, and while its blanks are being chosen.
 import { html, nothing } from "lit";
 import type { Blank } from "../api/index.ts";
-import { blankCells, toggleBlanks } from "../editing/blanks.ts";
+import { areAllBlank, toggleBlanks } from "../editing/blanks.ts";
 import type { Lab } from "../state/lab.ts";
 import { HINTS } from "../state/practice.ts";
 import { checkAnswers } from "../views/answer.ts";
@@ -31,7 +31,7 @@ function chooser(lab: Lab): unknown {
   ];
   const options = parts.map(([label, part]) => ({
     label,
-    isChosen: blankCells(step, [{ step: step.id, ...part }], trace).every((cell) => practice.isBlank(cell)),
+    isChosen: areAllBlank(trace, step, part, lab.lesson.practice),
     choose: () => lab.edit(toggleBlanks(trace, step, part)),
   }));
   const finish = () => {

@@ -1,9 +1,8 @@
 // Choosing blanks, and handing an exercise out on paper or through a course platform.
 import { html } from "lit";
-import { pacer } from "../api/pacing.ts";
+import type { Work } from "../api/pacing.ts";
 import { messageOf } from "../dialogs/files.ts";
-import { MOST_ON_WORKSHEET, type WorksheetVersion, worksheetHtml } from "../export/index.ts";
-import { escapeXml } from "../export/text.ts";
+import { htmlPage, MOST_ON_WORKSHEET, worksheetHtml } from "../export/index.ts";
 import { concealedBy } from "../present/concealment.ts";
 import { withoutOutdatedProse } from "../present/prose.ts";
 import { lessonPage } from "../share/lesson-page.ts";
@@ -12,7 +11,6 @@ import type { Lab } from "../state/lab.ts";
 import { fingerprint } from "../state/storage.ts";
 import { fileNameFor, type Offers } from "../views/offer.ts";
 import { button, checkbox, field, problem, textOf } from "../views/widgets.ts";
-import { LOCALE } from "../wording/grammar.ts";
 import { PRACTICE_DIALOG } from "../wording/practice.ts";
 import { SHARE } from "../wording/share.ts";
 import { scormPackage } from "./scorm-package.ts";
@@ -26,7 +24,7 @@ interface Settings {
   startsWithOwn: boolean;
 }
 
-async function worksheets(lab: Lab, { count, seed: firstSeed, startsWithOwn }: Settings): Promise<string> {
+function* worksheets(lab: Lab, { count, seed: firstSeed, startsWithOwn }: Settings): Work<string> {
   if (!Number.isInteger(count) || count < 1 || count > MOST_VERSIONS)
     throw new Error(PRACTICE_DIALOG.badVersions(MOST_VERSIONS));
   if (
@@ -36,28 +34,29 @@ async function worksheets(lab: Lab, { count, seed: firstSeed, startsWithOwn }: S
   }
   const { core } = lab.host;
   const { prose, lessonId } = lab;
-  const pauseIfDue = pacer();
-  const versions: WorksheetVersion[] = [];
-  for (let seed = firstSeed; seed < firstSeed + count; seed++) {
-    const numbers = startsWithOwn && seed === firstSeed ? prose.lesson : core.exercise(prose.lesson, seed);
+  return yield* worksheetHtml(count, function* (index) {
+    const seed = firstSeed + index;
+    const numbers = startsWithOwn && !index ? prose.lesson : yield* core.tasks.exercise(prose.lesson, seed);
     const lesson = withoutOutdatedProse(numbers, prose.original, lessonId !== undefined);
-    const trace = core.run(lesson);
-    versions.push({
+    const trace = yield* core.tasks.run(lesson);
+    return {
       ...prose,
       lesson,
       trace,
       isHidden: concealedBy(lesson.practice, trace),
       label: PRACTICE_DIALOG.version(seed),
-    });
-    await pauseIfDue();
-  }
-  return worksheetHtml(versions);
+    };
+  });
 }
 
-function scorm(lab: Lab): Blob {
+function* scorm(lab: Lab): Work<Blob> {
   const lesson = lab.lessonToShare;
-  const attributes = { readonly: "", controls: "-share -practise", "data-scorm": "" };
-  return scormPackage(lab.title, fingerprint(lesson), lessonPage(lab.host.core, lesson, ownScript(), attributes));
+  const page = lessonPage(lesson, lab.trace, ownScript(), {
+    readonly: "",
+    controls: "-share -practise",
+    "data-scorm": "",
+  });
+  return yield* scormPackage(lab.title, yield* fingerprint(lesson), page);
 }
 
 /** Returns a view that keeps its settings. */
@@ -66,9 +65,8 @@ export function teacherTools(lab: Lab, offers: Offers): () => unknown {
   const settings: Settings = { count: 1, seed: 1, startsWithOwn: true };
   let failure: string | undefined;
 
-  const sheets = () => worksheets(lab, settings);
-  const sheetsPage = async () =>
-    `<!doctype html><html lang="${LOCALE}"><meta charset="utf-8"><title>${escapeXml(lab.title)}</title>${await sheets()}</html>`;
+  const sheets = () => host.work(worksheets(lab, settings));
+  const sheetsPage = async () => htmlPage(lab.title, await sheets());
 
   async function print(): Promise<void> {
     failure = await sheets().then((printout) => void host.print(printout), messageOf);
@@ -94,7 +92,7 @@ export function teacherTools(lab: Lab, offers: Offers): () => unknown {
       ${button(SHARE.print, print)}</div>
     ${checkbox(PRACTICE_DIALOG.startsWithOwn, settings.startsWithOwn, (isOn) => (settings.startsWithOwn = isOn))}${problem(failure)}
     <div>${offers.view({ label: PRACTICE_DIALOG.worksheets(settings.count), fileName: fileNameFor(`${lab.title} worksheets`, "html"), mimeType: "text/html", write: sheetsPage })}
-      ${offers.view({ label: PRACTICE_DIALOG.scorm, hint: PRACTICE_DIALOG.scormHint, fileName: fileNameFor(lab.title, "zip"), mimeType: "application/zip", canCopy: false, write: () => scorm(lab) })}</div>`;
+      ${offers.view({ label: PRACTICE_DIALOG.scorm, hint: PRACTICE_DIALOG.scormHint, fileName: fileNameFor(lab.title, "zip"), mimeType: "application/zip", canCopy: false, write: () => host.work(scorm(lab)) })}</div>`;
 
   return () => html`<div class="controls">${button(PRACTICE_DIALOG.choose, choose)}<span class="hint">${PRACTICE_DIALOG.chooseHint}</span></div>
     ${lab.practice.blanks.size ? handouts() : html`<p>${PRACTICE_DIALOG.needsBlanks}</p>`}

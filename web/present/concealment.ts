@@ -54,4 +54,4 @@ export class Concealment {
 
 /** What an untouched exercise hides. */
 export const concealedBy = (blanks: readonly Blank[] | undefined, trace: Trace) =>
-  new Concealment(trace, (step) => blankCells(step, blanks, trace)).hides;
+  blanks?.length ? new Concealment(trace, (step) => blankCells(step, blanks, trace)).hides : undefined;

@@ -76,12 +76,12 @@ export class Figure {
     return row >= 0 && row < this.rows.size && column >= 0 && column < this.columns.size ? { row, column } : undefined;
   }
 
-  /** For drawing: cell (row, column) is `flat[start + row * rowStride + column * columnStride]`. */
+  /** For drawing, and good until the next call to the core: cell (row, column) is `flat[start + row * rowStride + column * columnStride]`. */
   get layout(): { flat: Float64Array; start: number; rowStride: number; columnStride: number } {
     const width = this.step.columns.size;
     const strides = this.#flip({ row: width, column: 1 });
     const start = this.#corner.row * width + this.#corner.column;
-    return { flat: this.step.flat, start, rowStride: strides.row, columnStride: strides.column };
+    return { flat: this.step.glimpse, start, rowStride: strides.row, columnStride: strides.column };
   }
 
   /** The values of one row, with NaN where undefined. */
@@ -131,6 +131,11 @@ const SIGNS: Record<string, string[]> = {
   descend: ["−", "×"],
 };
 
+function hasVanishingCell(shares: Float64Array): boolean {
+  for (let index = 0; index < shares.length; index++) if ((shares[index] as number) < 1e-300) return true;
+  return false;
+}
+
 export function equationOf(trace: Trace, step: Step, orientation: Orientation): Equation {
   if (!step.operands.length) {
     const starts = startingSteps(trace);
@@ -139,7 +144,7 @@ export function equationOf(trace: Trace, step: Step, orientation: Orientation): 
     return { operands, suffix: "", isFormula: false };
   }
   // The loss reads its logits only where a probability is too small for a float.
-  const readsLogits = () => trace.step(step.id.replace("loss", "probabilities")).flat.some((share) => share < 1e-300);
+  const readsLogits = () => hasVanishingCell(trace.step(step.id.replace("loss", "probabilities")).glimpse);
   const shown = step.operation === "cross-entropy" && !readsLogits() ? step.operands.slice(0, -1) : step.operands;
   const figures = shown.map((operand) => new Figure(trace, operand, orientation));
   if (step.operation === "product" && orientation === "columns") figures.unshift(...figures.splice(1, 1));

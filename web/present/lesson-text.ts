@@ -1,27 +1,36 @@
 import type { Lesson } from "../api/index.ts";
+import type { Writing } from "./writing.ts";
 
-const isFlat = (value: unknown) =>
-  Array.isArray(value) && value.every((item) => typeof item !== "object" || item === null);
+/** A text area with more would be slow to lay out, and no use to read. */
+export const MOST_NUMBERS_AS_TEXT = 20_000;
 
-function write(value: unknown, indent: string): string {
-  if (typeof value !== "object" || value === null)
-    return JSON.stringify(value === Number.NEGATIVE_INFINITY ? "-inf" : value);
-  if (isFlat(value)) return `[${(value as unknown[]).map((item) => write(item, "")).join(", ")}]`;
-  const inner = `${indent}  `;
-  const lines = Object.entries(value)
-    .filter(([, member]) => member !== undefined)
-    .map(
-      ([name, member]) => `\n${inner}${Array.isArray(value) ? "" : `${JSON.stringify(name)}: `}${write(member, inner)}`,
-    );
-  return Array.isArray(value) ? `[${lines.join()}\n${indent}]` : `{${lines.join()}\n${indent}}`;
+const isContainer = (value: unknown): value is object => typeof value === "object" && value !== null;
+
+const leaf = (value: unknown) => JSON.stringify(value === Number.NEGATIVE_INFINITY ? "-inf" : (value ?? null));
+
+/** With an `indent`, which starts with a line break, each row of a matrix has a line of its own. */
+export function* jsonOf(value: unknown, indent = ""): Writing {
+  const isList = Array.isArray(value);
+  const space = indent && " ";
+  if (!isContainer(value)) {
+    yield leaf(value);
+  } else if (isList && value.every(Number.isFinite)) {
+    yield JSON.stringify(value).replaceAll(",", `,${space}`);
+  } else if (isList && !value.some(isContainer)) {
+    yield `[${value.map(leaf).join(`,${space}`)}]`;
+  } else {
+    const inner = indent && `${indent}  `;
+    let before = isList ? "[" : "{";
+    for (const [name, member] of Object.entries(value).filter(([, each]) => isList || each !== undefined)) {
+      yield `${before}${inner}${isList ? "" : `${leaf(name)}:${space}`}`;
+      yield* jsonOf(member, inner);
+      before = ",";
+    }
+    yield before === "," ? indent + (isList ? "]" : "}") : "{}";
+  }
 }
 
-/** JSON with each row of a matrix on a line of its own. */
-export const lessonText = (lesson: Lesson) => `${write(lesson, "")}\n`;
-
-/** On one line, and safe inside a script element. */
-export const inlineJson = (lesson: Lesson) =>
-  JSON.stringify(lesson, (_, value) => (value === Number.NEGATIVE_INFINITY ? "-inf" : value)).replaceAll(
-    "<",
-    "\\u003c",
-  );
+export function* lessonText(lesson: Lesson): Writing {
+  yield* jsonOf(lesson, "\n");
+  yield "\n";
+}

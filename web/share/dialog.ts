@@ -2,10 +2,11 @@ import { html } from "lit";
 import type { Lesson } from "../api/index.ts";
 import { withDirectInputs } from "../editing/direct.ts";
 import { patched } from "../editing/fields.ts";
-import { EXPORTS, exampleHtml, findExactValues } from "../export/index.ts";
+import { EXPORTS, exampleHtml } from "../export/index.ts";
 import { escapeXml } from "../export/text.ts";
 import { concealedBy } from "../present/concealment.ts";
-import { lessonText } from "../present/lesson-text.ts";
+import { lessonText, MOST_NUMBERS_AS_TEXT } from "../present/lesson-text.ts";
+import { wholeText } from "../present/writing.ts";
 import { CONTROL_NAMES, type Dialog } from "../state/host.ts";
 import type { Lab } from "../state/lab.ts";
 import { readStored, writeStored } from "../state/storage.ts";
@@ -14,13 +15,13 @@ import { when } from "../views/text.ts";
 import { button, checkbox, choices, field, problem, textOf } from "../views/widgets.ts";
 import { SHARE } from "../wording/share.ts";
 import { lessonPage } from "./lesson-page.ts";
-import { encodeLesson, fitsLink, MOST_LINK_CHARACTERS } from "./link.ts";
+import { encodeLesson, MOST_LINK_CHARACTERS } from "./link.ts";
 import { ownScript } from "./own-script.ts";
 import { elementHtml } from "./page-html.ts";
 
 type Tab = keyof typeof SHARE.tabs;
 
-// No link could hold more, however well they compress, and trying would block the page.
+// No link could hold more, however well they compress.
 const MOST_LINKED_NUMBERS = 150_000;
 
 // The steps that are still there when only Q, K and V are given.
@@ -29,10 +30,8 @@ const DIRECT_STEP = /^(scores|scaled|masked|weights|context|output)$/;
 const isWebAddress = (text: string) => /^https?:\/\/[^/\s]/i.test(text) && URL.canParse(text);
 const isLocal = (address: string) => /^file:|^https?:\/\/(localhost|127\.[\d.]+|\[::1\])([:/]|$)/.test(address);
 
-async function linkData(lesson: Lesson, numbers: number): Promise<string | undefined> {
-  const data = numbers <= MOST_LINKED_NUMBERS ? await encodeLesson(lesson) : undefined;
-  return data && fitsLink(lesson, data) ? data : undefined;
-}
+const linkData = (lesson: Lesson, numbers: number) =>
+  numbers <= MOST_LINKED_NUMBERS ? encodeLesson(lesson) : undefined;
 
 export function shareDialog(lab: Lab): Dialog {
   const { host, trace, cursor, title } = lab;
@@ -57,7 +56,7 @@ export function shareDialog(lab: Lab): Dialog {
     const data = await linkData(whole, lab.inputCount);
     const directNumbers = ["q", "k", "v"].reduce((sum, id) => sum + trace.step(id).numbers, 0);
     if (!data && whole.x && directNumbers <= MOST_LINKED_NUMBERS) {
-      const lesson = patched(withDirectInputs(host.core, whole), {
+      const lesson = patched(await host.work(withDirectInputs(host.core, whole)), {
         notes: null,
         tryThis: null,
         practice: whole.practice?.filter(({ step }) => DIRECT_STEP.test(step)),
@@ -115,6 +114,9 @@ export function shareDialog(lab: Lab): Dialog {
       ${when(typedBase.trim().length > 8 && !isWebAddress(typedBase.trim()), () => problem(SHARE.badBase))}`;
   }
 
+  const inlineLesson = () =>
+    packed?.data && (packed === direct || lab.inputCount <= MOST_NUMBERS_AS_TEXT) ? packed.lesson : undefined;
+
   function scriptSnippet(): string {
     // An address that ends in a folder's name may lack its slash.
     const address = base()?.replace(/\/[^/.?]+$/, "$&/");
@@ -122,7 +124,7 @@ export function shareDialog(lab: Lab): Dialog {
       address && isWebAddress(address) && !isLocal(address)
         ? new URL("attention-lab.js", address).href
         : "attention-lab.js";
-    const inline = !builtIn && packed?.data ? packed.lesson : undefined;
+    const inline = builtIn ? undefined : inlineLesson();
     const element = elementHtml(
       {
         lesson: builtIn,
@@ -132,7 +134,7 @@ export function shareDialog(lab: Lab): Dialog {
       },
       inline,
     );
-    return `<script src="${escapeXml(script)}"></script>\n${element}`;
+    return `<script src="${escapeXml(script)}"></script>\n${wholeText(element)}`;
   }
 
   function iframeSnippet(): string | undefined {
@@ -149,19 +151,19 @@ export function shareDialog(lab: Lab): Dialog {
     step: cursor.step,
     cell: cursor.selected.inBaseline ? undefined : cursor.selected,
   });
-  const prepared = () => findExactValues(context()).then(context);
+  const print = async () => host.print(await host.work(exampleHtml(context())));
   const readOnlyBox = () => checkbox(SHARE.readOnly, isReadOnly, (isOn) => change(() => (isReadOnly = isOn)));
 
   const TABS: Record<Tab, () => unknown> = {
     link: () => [snippet(SHARE.link, link()), readOnlyBox(), linkNotes()],
     embed: () => [
       snippet(SHARE.iframe, iframeSnippet()),
-      snippet(SHARE.script, packed && scriptSnippet(), builtIn || packed?.data ? undefined : SHARE.scriptTooLarge),
+      snippet(SHARE.script, packed && scriptSnippet(), builtIn || inlineLesson() ? undefined : SHARE.scriptTooLarge),
       readOnlyBox(),
       linkNotes(),
     ],
     file: () => html`<div>
-      ${offers.view({ label: SHARE.html, hint: SHARE.htmlHint, fileName: fileNameFor(title, "html"), mimeType: "text/html", write: () => lessonPage(host.core, whole, ownScript(), attributes()) })}
+      ${offers.view({ label: SHARE.html, hint: SHARE.htmlHint, fileName: fileNameFor(title, "html"), mimeType: "text/html", write: () => lessonPage(whole, trace, ownScript(), attributes()) })}
       ${offers.view({ label: SHARE.lessonFile, hint: SHARE.lessonFileHint, fileName: fileNameFor(title, "json"), mimeType: "application/json", write: () => lessonText(whole) })}
       </div>${readOnlyBox()}`,
     export:
@@ -172,10 +174,10 @@ export function shareDialog(lab: Lab): Dialog {
             label,
             mimeType,
             fileName: fileNameFor(extension === "py" ? `${title} ${id}` : title, extension),
-            write: async () => write(await prepared()),
+            write: () => write(context()),
           }),
       )}
-      <div class="offer"><p>${SHARE.printHint}</p>${button(SHARE.print, () => prepared().then((ready) => host.print(exampleHtml(ready))))}</div></div>`,
+      <div class="offer"><p>${SHARE.printHint}</p>${button(SHARE.print, print)}</div></div>`,
   };
 
   const render = () => html`<div class="stack">

@@ -1,25 +1,24 @@
-import type { Core, Lesson } from "../api/index.ts";
+import type { Lesson, Trace } from "../api/index.ts";
+import type { Work } from "../api/pacing.ts";
 import { exampleHtml } from "../export/index.ts";
 import { concealedBy } from "../present/concealment.ts";
+import type { Writing } from "../present/writing.ts";
 import { FRAME } from "../wording/lab.ts";
 import { type PageParts, pageHtml } from "./page-html.ts";
 
 /** The static tables of a lesson. An exercise's blanks stay blank. */
-export function fallbackHtml(core: Core, lesson: Lesson): string {
-  const trace = core.run(lesson);
+export function fallbackHtml(lesson: Lesson, trace: Trace): Work<string> {
   const isHidden = concealedBy(lesson.practice, trace);
-  const fallback = exampleHtml({ lesson, original: lesson, trace, decimals: 3, orientation: "rows", isHidden });
-  trace.release();
-  return fallback;
+  return exampleHtml({ lesson, original: lesson, trace, decimals: 3, orientation: "rows", isHidden });
 }
 
 /** One lesson as a file that needs nothing else. */
-export function lessonPage(core: Core, lesson: Lesson, script: string, attributes?: PageParts["attributes"]): string {
-  return pageHtml({
-    title: lesson.title || FRAME.product,
-    script,
-    lesson,
-    attributes,
-    fallback: fallbackHtml(core, lesson),
-  });
+export function* lessonPage(
+  lesson: Lesson,
+  trace: Trace,
+  script: string,
+  attributes?: PageParts["attributes"],
+): Writing {
+  const fallback = yield* fallbackHtml(lesson, trace);
+  yield* pageHtml({ title: lesson.title || FRAME.product, script, lesson, attributes, fallback });
 }

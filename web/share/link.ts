@@ -1,6 +1,8 @@
 // A lesson inside a link's fragment, which no server ever sees: `data=1.<deflate, in base64url>`.
 import type { Core, Lesson } from "../api/index.ts";
-import { inlineJson } from "../present/lesson-text.ts";
+import { withPauses } from "../api/pacing.ts";
+import { jsonOf } from "../present/lesson-text.ts";
+import { textUpTo } from "../present/writing.ts";
 import { LINKS } from "../wording/share.ts";
 
 const VERSION = "1";
@@ -8,11 +10,18 @@ const VERSION = "1";
 export const MOST_LINK_CHARACTERS = 32_000;
 const MOST_UNPACKED_BYTES = 4_000_000;
 
-export async function encodeLesson(lesson: Lesson): Promise<string> {
-  const packed = new Blob([inlineJson(lesson)]).stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return `${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+/** Nothing, if the lesson is too large for a link. */
+export async function encodeLesson(lesson: Lesson): Promise<string | undefined> {
+  const text = await withPauses(textUpTo(MOST_UNPACKED_BYTES, jsonOf(lesson)));
+  const json = new Blob([text ?? ""]);
+  if (!text || json.size > MOST_UNPACKED_BYTES) return undefined;
+  const bytes = new Uint8Array(
+    await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer(),
+  );
+  if (bytes.length > MOST_LINK_CHARACTERS) return undefined;
+  const base64 = btoa(String.fromCharCode(...bytes));
+  const data = `${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+  return data.length <= MOST_LINK_CHARACTERS ? data : undefined;
 }
 
 /** Deflate's checksum tells a damaged link from a different lesson. */
@@ -38,8 +47,5 @@ export async function decodeLesson(core: Core, data: string): Promise<Lesson> {
   const [, version, payload = ""] = /^(\d+)\.(.*)$/s.exec(data) ?? [];
   if (version !== VERSION) throw new Error(Number(version) > Number(VERSION) ? LINKS.newer : LINKS.damaged);
   if (data.length > MOST_LINK_CHARACTERS) throw new Error(LINKS.tooLong);
-  return core.parseLesson(await unpack(payload));
+  return withPauses(core.tasks.parseLesson(await unpack(payload)));
 }
-
-export const fitsLink = (lesson: Lesson, data: string) =>
-  data.length <= MOST_LINK_CHARACTERS && new Blob([inlineJson(lesson)]).size <= MOST_UNPACKED_BYTES;

@@ -1,7 +1,8 @@
 // The whole lab as one HTML file: dist/index.html, a file from the Share dialog, or one from the command.
 import type { Lesson } from "../api/index.ts";
 import { escapeXml } from "../export/text.ts";
-import { inlineJson } from "../present/lesson-text.ts";
+import { jsonOf } from "../present/lesson-text.ts";
+import type { Writing } from "../present/writing.ts";
 import { LOCALE } from "../wording/grammar.ts";
 import { NOT_INTERACTIVE } from "../wording/share.ts";
 
@@ -16,14 +17,20 @@ export interface PageParts {
   fallback: string;
 }
 
-export function elementHtml(attributes: PageParts["attributes"] = {}, lesson?: Lesson, fallback = ""): string {
+/** Site generators take `{{` and `{%` for their own templates, and a lesson's notes are full of the first. */
+const safeInScript = (json: string) => json.replaceAll("<", "\\u003c").replace(/\{(?=[{%#])/g, "\\u007b");
+
+export function* elementHtml(attributes: PageParts["attributes"] = {}, lesson?: Lesson, fallback = ""): Writing {
   const written = Object.entries(attributes).flatMap(([name, value]) =>
     value === undefined ? [] : ` ${name}="${escapeXml(value)}"`,
   );
-  // Site generators take {{ and {% for their own templates, and a lesson's notes are full of the first.
-  const json = lesson && inlineJson(lesson).replace(/\{(?=[{%#])/g, "\\u007b");
-  const data = json ? `\n<script type="application/json">${json}</script>\n` : "";
-  return `<attention-lab${written.join("")}>${data}${fallback}</attention-lab>`;
+  yield `<attention-lab${written.join("")}>`;
+  if (lesson) {
+    yield '\n<script type="application/json">';
+    for (const piece of jsonOf(lesson)) yield safeInScript(piece as string);
+    yield "</script>\n";
+  }
+  yield `${fallback}</attention-lab>`;
 }
 
 const ICON =
@@ -34,8 +41,8 @@ attention-lab:defined{height:100dvh;--attention-radius:0;--attention-border:none
 @media (max-height:460px){attention-lab:defined{height:auto}}@media print{attention-lab:defined{height:auto}}
 .not-interactive{font:1rem system-ui,sans-serif;margin:1rem;padding:.8rem 1rem;border:1px solid;border-radius:.5rem}`;
 
-export function pageHtml({ title, script, lesson, attributes, fallback }: PageParts): string {
-  return `<!doctype html>
+export function* pageHtml({ title, script, lesson, attributes, fallback }: PageParts): Writing {
+  yield `<!doctype html>
 <html lang="${LOCALE}">
 <head>
 <meta charset="utf-8">
@@ -47,7 +54,10 @@ export function pageHtml({ title, script, lesson, attributes, fallback }: PagePa
 </head>
 <body>
 <main>
-${elementHtml({ loading: "eager", ...attributes }, lesson, `<p class="not-interactive">${NOT_INTERACTIVE}</p>\n${fallback}\n`)}
+`;
+  const notice = `<p class="not-interactive">${NOT_INTERACTIVE}</p>`;
+  yield* elementHtml({ loading: "eager", ...attributes }, lesson, `${notice}\n${fallback}\n`);
+  yield `
 </main>
 </body>
 </html>

@@ -1,14 +1,23 @@
-import { type Core, InputError, type Lesson, type Trace } from "../api/index.ts";
-import { pacer } from "../api/pacing.ts";
+import { InputError, type Lesson, type Trace } from "../api/index.ts";
+import type { Work } from "../api/pacing.ts";
 import { checkBlankCount } from "../editing/blanks.ts";
 import { areEqual } from "../editing/differences.ts";
-import { type Edit, spelledLike } from "../editing/fields.ts";
+import { type Edit, inTurn, mathematicsOf, spelledLike } from "../editing/fields.ts";
 import { Draft } from "./draft.ts";
+import type { Host } from "./host.ts";
+import { fingerprint } from "./storage.ts";
 
-/** Where a lesson is open, which is what its draft is stored under. */
-interface Place {
-  scope: string;
-  builtInId?: string;
+interface Computed {
+  lesson: Lesson;
+  trace: Trace;
+  exerciseId: string;
+}
+
+function* computed({ core }: Host, lesson: Lesson): Work<Computed> {
+  const trace = yield* core.tasks.run(lesson);
+  checkBlankCount(lesson.practice, trace);
+  const exerciseId = lesson.practice?.length ? yield* fingerprint(mathematicsOf(lesson)) : "";
+  return { lesson, trace, exerciseId };
 }
 
 /** Gestures whose result does not replace the draft. */
@@ -20,48 +29,62 @@ const MOST_UNDO_STEPS = 500;
 export class LessonDocument {
   readonly original: Lesson;
   readonly draft: Draft;
-  lesson: Lesson;
-  trace: Trace;
   isEdited: boolean;
   /** Whether the edits will survive a reload. */
   isSaved = true;
 
-  readonly #core: Core;
+  readonly #host: Host;
   readonly #onChange: () => void;
+  #current: Computed;
   #past: Lesson[] = [];
   #future: Lesson[] = [];
   #gesture?: string;
   #queue: Promise<unknown> = Promise.resolve();
   #latest?: { gesture?: string; controller: AbortController };
 
-  private constructor(core: Core, original: Lesson, draft: Draft, lesson: Lesson, trace: Trace, onChange: () => void) {
-    this.#core = core;
+  private constructor(host: Host, original: Lesson, draft: Draft, current: Computed, onChange: () => void) {
+    this.#host = host;
     this.original = original;
     this.draft = draft;
-    this.lesson = lesson;
-    this.trace = trace;
-    this.isEdited = !areEqual(lesson, original);
+    this.#current = current;
+    this.isEdited = !areEqual(current.lesson, original);
     this.#onChange = onChange;
   }
 
-  /** With its draft, if it has one. Rejects with an InputError if the lesson is not valid. */
-  static async open(core: Core, original: Lesson, place: Place, onChange: () => void): Promise<LessonDocument> {
-    const trace = await core.runWithPauses(original);
-    checkBlankCount(original.practice, trace);
-    const pauseIfDue = pacer();
-    const draft = new Draft(place.scope, original, place.builtInId);
-    await pauseIfDue();
+  /** With its draft, if it has one. Throws an InputError if the lesson is not valid. */
+  static *open(
+    host: Host,
+    original: Lesson,
+    builtInId: string | undefined,
+    onChange: () => void,
+  ): Work<LessonDocument> {
+    const scope = host.draftScope;
+    let current = yield* computed(host, original);
+    const draft = yield* Draft.of(scope, original, builtInId);
     try {
+      const { trace } = current;
       const lesson = draft.read();
       if (lesson !== original) {
-        const edited = await core.runWithPauses(lesson);
+        current = yield* computed(host, lesson);
         trace.release();
-        return new LessonDocument(core, original, draft, lesson, edited, onChange);
       }
     } catch {
       // A damaged draft must not keep the lesson from opening.
     }
-    return new LessonDocument(core, original, draft, original, trace, onChange);
+    return new LessonDocument(host, original, draft, current, onChange);
+  }
+
+  get lesson(): Lesson {
+    return this.#current.lesson;
+  }
+
+  get trace(): Trace {
+    return this.#current.trace;
+  }
+
+  /** Names the numbers of an exercise, since answers hold for those alone. */
+  get exerciseId(): string {
+    return this.#current.exerciseId;
   }
 
   /** Resolves when every edit so far has been taken or refused. */
@@ -89,10 +112,9 @@ export class LessonDocument {
   edit(change: Edit, gesture?: string): Promise<InputError | undefined> {
     return this.#enqueue(gesture, async (signal) => {
       const before = this.lesson;
-      const lesson = spelledLike(change(before), this.original);
+      const lesson = spelledLike(await this.#host.work(inTurn(change)(before), signal), this.original);
       if (areEqual(lesson, before)) return;
-      const trace = await this.#core.runWithPauses(lesson, signal);
-      checkBlankCount(lesson.practice, trace);
+      const next = await this.#host.work(computed(this.#host, lesson), signal);
       if (gesture === undefined || gesture !== this.#gesture)
         this.#past = [...this.#past.slice(1 - MOST_UNDO_STEPS), before];
       this.#gesture = gesture;
@@ -101,7 +123,7 @@ export class LessonDocument {
         this.#gesture = undefined;
       }
       this.#future = [];
-      this.#show(lesson, trace, !Object.values(UNSAVED).includes(gesture ?? ""));
+      await this.#show(next, !Object.values(UNSAVED).includes(gesture ?? ""));
     });
   }
 
@@ -129,20 +151,23 @@ export class LessonDocument {
   async #travel(from: Lesson[], to: Lesson[]): Promise<void> {
     const lesson = from.at(-1);
     if (!lesson) return;
-    const trace = await this.#core.runWithPauses(lesson);
+    const next = await this.#host.work(computed(this.#host, lesson));
     from.pop();
     to.push(this.lesson);
     this.#gesture = undefined;
-    this.#show(lesson, trace);
+    await this.#show(next);
   }
 
-  #show(lesson: Lesson, trace: Trace, saves = true): void {
+  async #show(next: Computed, saves = true): Promise<void> {
     this.trace.release();
-    this.lesson = lesson;
-    this.trace = trace;
-    this.isEdited = !areEqual(lesson, this.original);
-    if (saves) this.isSaved = this.draft.write(lesson);
+    this.#current = next;
+    this.isEdited = !areEqual(next.lesson, this.original);
+    // A small draft is written before the screen changes, and a large one after.
+    const saving = saves ? this.#host.work(this.draft.write(next.lesson)) : this.isSaved;
     this.#onChange();
+    if (this.isSaved === (await saving)) return;
+    this.isSaved = !this.isSaved;
+    this.#host.refresh();
   }
 
   /** A large lesson takes longer than a keystroke, so edits wait their turn, and a gesture's latest replaces the rest. */

@@ -1,7 +1,8 @@
 import type { Lesson } from "../api/index.ts";
+import type { Work } from "../api/pacing.ts";
 import { type Difference, differences, withDifferences } from "../editing/differences.ts";
 import { mathematicsOf } from "../editing/fields.ts";
-import { fingerprint, readStored, storageKey, writeStored } from "./storage.ts";
+import { fingerprint, readStored, storageKey, writeLarge, writeStored } from "./storage.ts";
 
 interface StoredDraft {
   version: 1;
@@ -21,11 +22,20 @@ export class Draft {
   readonly #original: Lesson;
   readonly #key: string;
 
-  /** A built-in lesson is known by its id and numbers, so that a release which rewords it keeps everyone's work. */
-  constructor(scope: string, original: Lesson, builtInId?: string) {
-    this.id = `${scope}:${fingerprint(builtInId ? [builtInId, mathematicsOf(original)] : original)}`;
+  private constructor(id: string, original: Lesson) {
+    this.id = id;
     this.#original = original;
-    this.#key = `draft:${this.id}`;
+    this.#key = `draft:${id}`;
+  }
+
+  /** A built-in lesson is known by its id and numbers, so that a release which rewords it keeps everyone's work. */
+  static *of(scope: string, original: Lesson, builtInId?: string): Work<Draft> {
+    const name = yield* fingerprint(builtInId ? [builtInId, mathematicsOf(original)] : original);
+    return new Draft(`${scope}:${name}`, original);
+  }
+
+  get exists(): boolean {
+    return unsaved.has(this.#key) || readStored(this.#key) !== undefined;
   }
 
   read(): Lesson {
@@ -35,10 +45,14 @@ export class Draft {
   }
 
   /** Returns whether the edits will survive a reload. */
-  write(lesson: Lesson): boolean {
-    const changes = [...differences(this.#original, lesson)];
-    const stored: StoredDraft | undefined = changes.length ? { version: 1, differences: changes } : undefined;
-    const isSafe = writeStored(this.#key, stored) || !stored;
+  *write(lesson: Lesson): Work<boolean> {
+    const stored: StoredDraft = { version: 1, differences: [] };
+    for (const difference of differences(this.#original, lesson)) {
+      stored.differences.push(difference);
+      yield;
+    }
+    if (!stored.differences.length) writeStored(this.#key, undefined);
+    const isSafe = !stored.differences.length || (yield* writeLarge(this.#key, stored));
     if (isSafe) unsaved.delete(this.#key);
     else unsaved.set(this.#key, lesson);
     return isSafe;

@@ -1,5 +1,6 @@
 import type { TemplateResult } from "lit";
 import type { Core, Lesson } from "../api/index.ts";
+import type { Work } from "../api/pacing.ts";
 import type { Orientation } from "../present/equation.ts";
 
 export const CONTROL_NAMES = [
@@ -55,6 +56,8 @@ export interface Host {
   readonly core: Core;
   readonly preferences: Preferences;
   readonly isReadOnly: boolean;
+  /** Keeps this element's drafts apart from others'. */
+  readonly draftScope: string;
   readonly isNarrow: boolean;
   /** Whether there is room for two columns. */
   readonly isWide: boolean;
@@ -65,6 +68,8 @@ export interface Host {
   shows(control: Control): boolean;
 
   refresh(): void;
+  /** Runs long work with pauses, and shows that the lab is busy meanwhile. */
+  work<Result>(work: Work<Result>, signal?: AbortSignal): Promise<Result>;
   /** Runs once the screen shows the current state. */
   afterRender(action: (root: ShadowRoot) => void): void;
   emit(name: string, detail: unknown): void;

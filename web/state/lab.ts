@@ -1,4 +1,5 @@
 import type { CellAddress, Experiment, Explanation, Lesson, Step, Trace } from "../api/index.ts";
+import { nextTask, type Work } from "../api/pacing.ts";
 import { type Edit, patched } from "../editing/fields.ts";
 import { type Equation, equationOf, type Place } from "../present/equation.ts";
 import { cellKey } from "../present/expressions.ts";
@@ -41,12 +42,13 @@ export class Lab {
   readonly windows = new Map<string, Place>();
   /** Why the latest action was refused. */
   refusal?: string;
-  /** The cell whose long sums are written out in full. */
-  expandedCell?: string;
+  /** The cell whose long sums are written out, and from which term. */
+  openSum?: { cell: string; from: number };
   /** JSON that was typed but not applied, and the lesson that it started from. It outlives its dialog. */
   typedSource?: { text: string; base: Lesson };
   #experiment?: Trial;
   #hasChosenCell = false;
+  #isCatchingUp = false;
   #explained?: { trace: Trace; key: string; explanation: Explanation };
 
   private constructor(host: Host, document: LessonDocument, lessonId: string | undefined) {
@@ -57,15 +59,13 @@ export class Lab {
     this.cursor = new Cursor(document.trace);
     this.typing = new Typing(host.core, document, refresh);
     this.playback = new Playback((cell) => this.cursor.select(cell), refresh);
-    this.comparison = new Comparison(host.core);
+    this.comparison = new Comparison(host);
     this.practice = new Practice(host, document);
     this.cursor.goTo(this.pages[0] ?? "");
   }
 
-  /** `scope` keeps this element's draft apart from others'. A read-only lab has none. */
-  static async open(host: Host, lesson: Lesson, scope: string, lessonId?: string): Promise<Lab> {
-    const place = { scope: host.isReadOnly ? `${scope} read-only` : scope, builtInId: lessonId };
-    const document = await LessonDocument.open(host.core, lesson, place, () => lab.#followEdit());
+  static async open(host: Host, lesson: Lesson, lessonId?: string): Promise<Lab> {
+    const document = await host.work(LessonDocument.open(host, lesson, lessonId, () => lab.#followEdit()));
     const lab: Lab = new Lab(host, document, lessonId);
     if (lab.practice.isOn)
       host.emit("attention-exercise", { restore: (state: unknown) => lab.practice.restore(state) });
@@ -183,7 +183,7 @@ export class Lab {
     this.#move(() => {
       this.cursor.goTo(page, head);
       if (!this.#hasChosenCell && this.cursor.page === page)
-        this.#selectQuoted(proseOf(this.cursor.step, this.prose).text);
+        this.#selectQuoted(this.hurried(() => proseOf(this.cursor.step, this.prose).text));
     });
   }
 
@@ -229,7 +229,7 @@ export class Lab {
     if (!(await this.edit(() => patched(original, { title, notes, practice, ...tried.change }), UNSAVED.experiment)))
       return;
     this.document.endGesture();
-    const outcome = readPassage(tried.outcome, this.prose);
+    const outcome = this.hurried(() => readPassage(tried.outcome, this.prose));
     this.goTo(tried.step ?? "output", quotedCells(outcome).find(({ step }) => step === tried.step)?.head ?? undefined);
     this.#selectQuoted(outcome);
     this.#experiment = { ...tried, lesson: this.lesson, page: this.cursor.page, replacedEdits };
@@ -239,8 +239,35 @@ export class Lab {
   /** Stops timers and gives back wasm memory. The lab goes on working if it is shown again. */
   rest(): void {
     this.playback.stop();
-    this.trace.release();
-    this.comparison.current?.trace.release();
+    for (const trace of this.#traces) trace.release();
+  }
+
+  /** Computes again whatever was given back or had to make room. Gives nothing if there is no need. */
+  wake(): Promise<unknown> | undefined {
+    const asleep = this.#traces.filter((trace) => trace.isAsleep);
+    return asleep.length ? Promise.all(asleep.map((trace) => this.host.work(trace.wake()))) : undefined;
+  }
+
+  /** Lets `read` take as approximate the cells whose fractions are slow to find. The screen follows once they are found. */
+  hurried<Result>(read: () => Result): Result {
+    const traces = this.#traces;
+    const result = traces.reduce((inner, trace) => () => trace.hurried(inner), read)();
+    if (!this.#isCatchingUp && traces.some((trace) => trace.isBehind)) this.host.work(this.#catchUp(traces));
+    return result;
+  }
+
+  *#catchUp(traces: Trace[]): Work {
+    this.#isCatchingUp = true;
+    // The render that asked for these is still under way.
+    yield nextTask();
+    for (const trace of traces) yield* trace.catchUp();
+    this.#isCatchingUp = false;
+    this.#explained = undefined;
+    this.host.refresh();
+  }
+
+  get #traces(): Trace[] {
+    return this.comparison.current ? [this.trace, this.comparison.current.trace] : [this.trace];
   }
 
   /** So that the arithmetic and the picture are of the token that the text speaks of. */

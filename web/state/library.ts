@@ -1,14 +1,12 @@
 // Lessons that someone opened or started in this browser, so that a reload or another lesson does not lose them.
 import type { Lesson } from "../api/index.ts";
-import { fingerprint, readStored, writeStored } from "./storage.ts";
+import type { Work } from "../api/pacing.ts";
+import { fingerprint, readStored, writeLarge, writeStored } from "./storage.ts";
 
 export interface LibraryEntry {
   id: string;
   title: string;
 }
-
-// Far past what storage holds, and printing such a lesson to find that out would block the page.
-const MOST_STORED_NUMBERS = 400_000;
 
 const unsaved = new Map<string, Lesson>();
 
@@ -29,12 +27,11 @@ export function removeFromLibrary(id: string): void {
   );
 }
 
-/** `numbers` is how many the lesson holds. */
-export function addToLibrary(lesson: Lesson, numbers: number): { id: string; isSaved: boolean } {
-  const id = fingerprint(lesson);
-  const entries = [{ id, title: lesson.title ?? "" }, ...storedEntries().filter((entry) => entry.id !== id)];
+export function* addToLibrary(lesson: Lesson): Work<{ id: string; isSaved: boolean }> {
+  const id = yield* fingerprint(lesson);
   const isSaved =
-    numbers <= MOST_STORED_NUMBERS && writeStored(`lesson:${id}`, lesson) && writeStored("library", entries);
+    (yield* writeLarge(`lesson:${id}`, lesson)) &&
+    writeStored("library", [{ id, title: lesson.title ?? "" }, ...storedEntries().filter((entry) => entry.id !== id)]);
   if (!isSaved) unsaved.set(id, lesson);
   return { id, isSaved };
 }

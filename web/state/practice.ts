@@ -1,20 +1,12 @@
-import {
-  type Attempt,
-  type CellAddress,
-  type Diagnosis,
-  InputError,
-  type Mark,
-  type Step,
-  type Trace,
-} from "../api/index.ts";
+import type { Attempt, CellAddress, Diagnosis, InputError, Mark, Step, Trace } from "../api/index.ts";
 import { blankCells } from "../editing/blanks.ts";
-import { mathematicsOf } from "../editing/fields.ts";
 import { Concealment } from "../present/concealment.ts";
 import { cellKey, cellText } from "../present/expressions.ts";
 import { PRACTICE } from "../wording/practice.ts";
 import type { LessonDocument } from "./document.ts";
 import type { Host } from "./host.ts";
-import { fingerprint, readStored, writeStored } from "./storage.ts";
+import { Latest } from "./latest.ts";
+import { readStored, writeStored } from "./storage.ts";
 
 /** Hints come in this order. The last gives the answer away, and with it the mark. */
 export const HINTS = { operands: 1, formula: 2, answer: 3 };
@@ -53,6 +45,7 @@ export class Practice {
 
   readonly #host: Host;
   readonly #document: LessonDocument;
+  readonly #checks: Latest;
   #trace?: Trace;
   #blanks = new Map<Step, CellAddress[]>();
   #keys = new Set<string>();
@@ -64,6 +57,7 @@ export class Practice {
   constructor(host: Host, document: LessonDocument) {
     this.#host = host;
     this.#document = document;
+    this.#checks = new Latest(host);
   }
 
   get blanks(): Map<Step, CellAddress[]> {
@@ -116,7 +110,7 @@ export class Practice {
   }
 
   /** Cells that are already right are left out, so that they do not count against a mistake in the rest. */
-  check(step: Step): void {
+  async check(step: Step): Promise<void> {
     const unreadable = this.unanswered(step).find((cell) => this.#faultIn(this.workOn(cell)));
     if (unreadable) {
       const name = cellText(this.#document.trace, unreadable, this.#host.preferences.orientation);
@@ -126,10 +120,12 @@ export class Practice {
       return;
     }
     const attempt = (of: Step, isIncluded: (work: Work) => boolean): Attempt => {
-      const values = Array.from({ length: of.rows.size }, () => Array<string | null>(of.columns.size).fill(null));
+      const values = Array<(string | null)[] | null>(of.rows.size).fill(null);
       for (const cell of this.blanks.get(of) ?? []) {
         const work = this.workOn(cell);
-        if (isIncluded(work)) values[cell.row]?.splice(cell.column, 1, work.text?.trim() || null);
+        if (!work.text?.trim() || !isIncluded(work)) continue;
+        values[cell.row] ??= Array(of.columns.size).fill(null);
+        values[cell.row]?.splice(cell.column, 1, work.text.trim());
       }
       return { step: of.id, head: of.head, values };
     };
@@ -137,22 +133,20 @@ export class Practice {
       ([each, cells]) => each !== step && cells.some((cell) => this.workOn(cell).text),
     );
     const earlier = slips.map(([each]) => attempt(each, (work) => work.hints !== HINTS.answer && !this.#faultIn(work)));
-    try {
-      const diagnosis = this.#host.core.diagnose(this.#document.lesson, {
-        ...attempt(step, (work) => !isDone(work)),
-        earlier,
-      });
+    const { lesson } = this.#document;
+    const asked = { ...this.#progress.cells };
+    const answer = { ...attempt(step, (work) => !isDone(work)), earlier };
+    await this.#checks.run(this.#host.core.tasks.diagnose(lesson, answer), (diagnosis, error) => {
+      // A large lesson takes a while, and the student may have gone on meanwhile.
+      if (lesson !== this.#document.lesson) return;
+      this.feedback = { step, diagnosis, error: (error as Error | undefined)?.message };
+      if (!diagnosis) return;
       for (const cell of this.unanswered(step)) {
-        const mark = diagnosis.cells[cell.row]?.[cell.column];
+        const mark = this.workOn(cell) === asked[cellKey(cell)] && diagnosis.cells[cell.row]?.[cell.column];
         if (mark) this.#note(cell, { mark: diagnosis.correct ? "right" : mark });
       }
-      this.feedback = { step, diagnosis };
       this.#report();
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.feedback = { step, error: error.message };
-      this.#host.refresh();
-    }
+    });
   }
 
   /** Takes a course platform's record in place of this browser's. Anything else starts afresh. */
@@ -197,7 +191,7 @@ export class Practice {
   }
 
   #followLesson(): void {
-    const { trace, lesson } = this.#document;
+    const { trace, lesson, exerciseId: numbers } = this.#document;
     if (trace === this.#trace) return;
     this.#trace = trace;
     this.#concealment = this.feedback = undefined;
@@ -210,7 +204,6 @@ export class Practice {
     this.#keys = new Set([...this.#blanks.values()].flat().map(cellKey));
     if (!this.#blanks.size) return;
     if (Object.keys(this.#progress.cells).length) this.#earlier.set(this.#progress.numbers, this.#progress);
-    const numbers = fingerprint(mathematicsOf(lesson));
     this.#progress = { version: 1, numbers, cells: {} };
     const stored = readStored<Progress>(this.#storageKey);
     this.#progress = (stored?.version === 1 ? stored : this.#earlier.get(numbers)) ?? this.#progress;

@@ -1,6 +1,12 @@
 // Local storage, which a sandbox, a private window or a full quota can each make throw.
 
+import type { Work } from "../api/pacing.ts";
+import { jsonOf } from "../present/lesson-text.ts";
+import { textUpTo } from "../present/writing.ts";
+
 const PREFIX = "attention-lab:";
+/** No browser keeps more. */
+const MOST_CHARACTERS = 5_300_000;
 
 export const storageKey = (key: string) => PREFIX + key;
 
@@ -12,22 +18,29 @@ export function readStored<Value>(key: string): Value | undefined {
   }
 }
 
-/** `undefined` removes the value. Returns whether storage allowed it. */
-export function writeStored(key: string, value: unknown): boolean {
+function writeText(key: string, text: string | undefined): boolean {
   try {
-    if (value === undefined) localStorage.removeItem(storageKey(key));
-    else localStorage.setItem(storageKey(key), JSON.stringify(value));
+    if (text === undefined) localStorage.removeItem(storageKey(key));
+    else localStorage.setItem(storageKey(key), text);
     return true;
   } catch {
     return false;
   }
 }
 
+/** `undefined` removes the value. Returns whether storage allowed it. */
+export const writeStored = (key: string, value: unknown) => writeText(key, JSON.stringify(value));
+
+/** The same for a value that may hold whole matrices. */
+export function* writeLarge(key: string, value: unknown): Work<boolean> {
+  const text = yield* textUpTo(MOST_CHARACTERS, jsonOf(value));
+  return text !== undefined && writeText(key, text);
+}
+
 /**
  * Names a value by its content, whatever the order of its fields. Stored keys hold these, so it must never change.
- * It walks the value, since printing a large lesson as JSON would block the page.
  */
-export function fingerprint(root: unknown): string {
+export function* fingerprint(root: object): Work<string> {
   const number = new Float64Array(1);
   const halves = new Int32Array(number.buffer);
   // In a typed array, where 32-bit values need no boxes.
@@ -40,31 +53,32 @@ export function fingerprint(root: unknown): string {
     state[1] = high ^ (high >>> 13);
   }
 
-  function mixNumber(value: number): void {
-    number[0] = value + 0;
-    mix(halves[0] as number);
-    mix(halves[1] as number);
-  }
-
-  function walk(value: unknown): void {
+  /** Returns false, having done nothing, for a value with parts. */
+  function mixLeaf(value: unknown): boolean {
     if (typeof value === "number") {
-      mixNumber(value);
-    } else if (Array.isArray(value)) {
-      mix(~value.length);
-      for (let index = 0; index < value.length; index++) {
-        if (typeof value[index] === "number") mixNumber(value[index]);
-        else walk(value[index]);
-      }
-    } else if (typeof value === "object" && value !== null) {
-      const fields = Object.entries(value).filter(([, field]) => field !== undefined);
-      walk(fields.sort(([a], [b]) => (a < b ? -1 : 1)));
+      number[0] = value + 0;
+      mix(halves[0] as number);
+      mix(halves[1] as number);
     } else {
+      if (typeof value === "object" && value !== null) return false;
       const text = String(value);
       mix(text.length);
       for (let index = 0; index < text.length; index++) mix(text.charCodeAt(index));
     }
+    return true;
   }
 
-  walk(root);
+  function* walk(value: object): Work {
+    const items = Array.isArray(value)
+      ? value
+      : Object.entries(value)
+          .filter(([, field]) => field !== undefined)
+          .sort(([a], [b]) => (a < b ? -1 : 1));
+    mix(~items.length);
+    for (let index = 0; index < items.length; index++) if (!mixLeaf(items[index])) yield* walk(items[index]);
+    yield;
+  }
+
+  yield* walk(root);
   return [...state].map((half) => (half >>> 0).toString(36).padStart(7, "0")).join("");
 }

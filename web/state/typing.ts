@@ -1,5 +1,6 @@
+import { entryFor } from "../api/entry.ts";
 import { type CellAddress, type Core, type Entry, InputError, type Step } from "../api/index.ts";
-import { entryAt, isAdditiveMask, setEntry, toEntry } from "../editing/entries.ts";
+import { entryAt, isAdditiveMask, setEntry } from "../editing/entries.ts";
 import { cellKey } from "../present/expressions.ts";
 import type { LessonDocument } from "./document.ts";
 
@@ -30,12 +31,14 @@ export class Typing {
 
   async type(step: Step, cell: CellAddress, text: string): Promise<void> {
     const before =
-      this.at(cell)?.before ?? entryAt(this.#document.lesson, step, cell) ?? toEntry(step.cell(cell.row, cell.column));
+      this.at(cell)?.before ??
+      entryAt(this.#document.lesson, step, cell) ??
+      (step.row(cell.row)[cell.column] as number);
     const typed: Typed = { text, before };
     this.#cells.set(cellKey(cell), typed);
     try {
       const number = this.#core.parseNumber(text, { mayBeMasked: isAdditiveMask(step) });
-      const entry = text.includes("/") ? text.trim().replace("−", "-") : toEntry(number);
+      const entry = text.includes("/") ? text.trim().replace("−", "-") : entryFor(number.value, number.exact);
       typed.error = (await this.#document.edit(setEntry(step, cell, entry), cellKey(cell)))?.message;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

@@ -1,6 +1,7 @@
 import { unsafeCSS } from "lit";
 import { EXAMPLE_CSS } from "../export/index.ts";
 import arithmetic from "./arithmetic.css";
+import busy from "./busy.css";
 import controls from "./controls.css";
 import course from "./course.css";
 import dialog from "./dialog.css";
@@ -17,6 +18,7 @@ export const styles = [
   theme,
   controls,
   layout,
+  busy,
   rail,
   stepPage,
   matrix,

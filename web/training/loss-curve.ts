@@ -1,6 +1,6 @@
 import { html } from "lit";
-import type { Core } from "../api/index.ts";
 import { approximately } from "../pictures/approximate.ts";
+import type { Host } from "../state/host.ts";
 import { when } from "../views/text.ts";
 import { TRAINING } from "../wording/training.ts";
 import type { Run, Setup } from "./run.ts";
@@ -17,7 +17,7 @@ const differences = (setup: Setup, other: Setup) =>
     TRAINING.setting(TRAINING[name], optionName(setup[name])),
   );
 
-export function lossCurve({ trainer, earlier, task, setup }: Run, core: Core): unknown {
+export function lossCurve({ trainer, earlier, task, setup }: Run, host: Host): unknown {
   const { losses, lowestHonestLoss } = trainer;
   const before = earlier?.losses ?? [];
   const steps = Math.ceil(Math.max(1, trainer.steps, before.length - 1) / task.steps) * task.steps;
@@ -29,7 +29,7 @@ export function lossCurve({ trainer, earlier, task, setup }: Run, core: Core): u
       "",
     );
   const entry = (kind: string, label: string, loss = 0) =>
-    html`<li class=${kind}><span>${label}</span> <b>${approximately(core, loss)}</b></li>`;
+    html`<li class=${kind}><span>${label}</span> <b>${approximately(host, loss)}</b></li>`;
   return html`<figure class="loss"><figcaption class="legend">${TRAINING.lossCaption}</figcaption>
     <svg class="drawing" viewBox="-18 -8 222 176" aria-hidden="true"><path class="axis" d="M0 0V${HEIGHT}H${WIDTH}" />
       <g class="tick" text-anchor="end"><text x="-5" y="4">${top}</text><text x="-5" y="164">0</text><text x=${WIDTH} y="164">${TRAINING.steps(steps)}</text></g>

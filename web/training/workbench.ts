@@ -102,11 +102,11 @@ export function trainingWorkbench(host: Host): Workbench {
             ${button(html`${icon(isRunning ? "pause" : "play")}${isRunning ? FRAME.pause : TRAINING.train}`, () => (isRunning ? run.pause() : run.start()), { kind: "primary" })}
             ${button(TRAINING.step, () => run.step(), { kind: "quiet" })}${button(FRAME.reset, () => run.change({}), { kind: "quiet" })}</div>
           ${[run.textProblem, trainer.divergence?.message].map(problem)}${when(!run.isSaved, () => html`<p class="notice" role="status">${TRAINING.notSaved}</p>`)}</div>
-        ${lossCurve(run, host.core)}
+        ${lossCurve(run, host)}
         <div class="watched">${menu(TRAINING.watched, Object.fromEntries(sentences.entries()), `${watched}`, (index) => watch(sentences[Number(index)] as string))}
-          ${attentionTable(host.core, TRAINING.attention, [trainer.startMark, ...words], (row, column) => weights[row]?.[column] as number, setup.causal)}
+          ${attentionTable(host, TRAINING.attention, [trainer.startMark, ...words], (row, column) => weights[row]?.[column] as number, setup.causal)}
           ${button(TRAINING.open, open, { kind: "quiet" })}</div></div>
-      <p class="unseen" role="status">${isRunning ? "" : `${TRAINING.steps(trainer.steps)}. ${TRAINING.loss} ${approximately(host.core, trainer.loss)}`}</p>
+      <p class="unseen" role="status">${isRunning ? "" : `${TRAINING.steps(trainer.steps)}. ${TRAINING.loss} ${approximately(host, trainer.loss)}`}</p>
       ${when(!isOwn, () => html`<p class="prose">${task.afterwards}</p>`)}
       ${settingsView(run)}</div>${keyed(run, writer.view())}</div>`;
   }

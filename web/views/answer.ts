@@ -6,9 +6,11 @@ import { PRACTICE } from "../wording/practice.ts";
 import { textOf } from "./widgets.ts";
 
 /** A field that was answered rightly is replaced by its value, so focus moves on to a blank that is left. */
-export function checkAnswers(lab: Lab): void {
+export async function checkAnswers(lab: Lab): Promise<void> {
   const step = lab.selectedStep;
-  lab.practice.check(step);
+  const { selected } = lab.cursor;
+  await lab.practice.check(step);
+  if (selected !== lab.cursor.selected) return;
   const wanted = lab.practice.feedback?.unreadable ?? lab.cursor.selected;
   const [following] = lab.practice.isUnanswered(wanted) ? [wanted] : lab.practice.unanswered(step);
   if (following) lab.select(following);

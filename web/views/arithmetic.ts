@@ -43,17 +43,18 @@ function operand(lab: Lab, term: CellTerm): Chip {
 
 function styleOf(lab: Lab, chips: Chips): MathStyle {
   const key = cellKey(lab.cursor.selected);
-  const press = () => {
-    lab.expandedCell = key;
-    keepFocus(lab);
-  };
-  const more = (count: number) => {
-    const label = ARITHMETIC.showAllTerms(count);
+  const more = (count: number, from: number) => {
+    const label = ARITHMETIC.showMoreTerms(count);
+    const press = () => {
+      lab.openSum = { cell: key, from };
+      keepFocus(lab);
+    };
     return chips.add({ content: "⋯", label, title: label, press });
   };
   return {
     cell: (term) => chips.add(operand(lab, term)),
-    more: lab.expandedCell === key ? undefined : more,
+    more,
+    from: lab.openSum?.cell === key ? lab.openSum.from : undefined,
     mostTerms: lab.host.isNarrow ? 5 : 6,
   };
 }

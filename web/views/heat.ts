@@ -12,7 +12,7 @@ function peakOf(step: Step): number {
   let peak = peaks.get(step);
   if (peak !== undefined) return peak;
   peak = 0;
-  const { flat } = step;
+  const flat = step.glimpse;
   for (let index = 0; index < flat.length; index++) {
     const size = Math.abs(flat[index] as number);
     if (size > peak && size !== Number.POSITIVE_INFINITY) peak = size;

@@ -6,10 +6,15 @@ import { typeset } from "../present/numbers.ts";
 
 export interface MathStyle {
   cell(term: CellTerm): unknown;
-  /** Stands for the terms left out of a long sum. Without it, none are. */
-  more?: (count: number) => unknown;
+  /** Stands for `count` terms left out of a long sum. Choosing it should open the sum at `from`. */
+  more(count: number, from: number): unknown;
+  /** Where an opened sum starts. */
+  from?: number;
   mostTerms: number;
 }
+
+/** Thousands at once would take seconds to lay out. */
+const TERMS_WHEN_OPEN = 64;
 
 const operator = (sign: string) =>
   mathml`<mo form="infix" lspace=${sign === "," ? "0" : "0.22em"} rspace="0.22em">${sign}</mo>`;
@@ -49,9 +54,17 @@ function termsOf(parent: Operation, style: MathStyle): unknown[] {
     return needsBrackets(parent, index) ? fenced("(", term, ")") : term;
   };
   const count = parent.terms.length;
-  if (!style.more || count <= style.mostTerms) return parent.terms.map((_, index) => written(index));
-  const leading = Array.from({ length: style.mostTerms - 3 }, (_, index) => written(index));
-  return [...leading, style.more(count - leading.length - 1), written(count - 1)];
+  const run = (start: number, end: number) => Array.from({ length: end - start }, (_, index) => written(start + index));
+  const { from, mostTerms } = style;
+  if (count <= (from === undefined ? mostTerms : TERMS_WHEN_OPEN)) return run(0, count);
+  if (from === undefined) return [...run(0, mostTerms - 3), style.more(count - mostTerms + 2, 0), written(count - 1)];
+  const start = Math.min(from, count - 1);
+  const end = Math.min(start + TERMS_WHEN_OPEN, count);
+  return [
+    ...(start ? [style.more(start, Math.max(start - TERMS_WHEN_OPEN, 0))] : []),
+    ...run(start, end),
+    ...(end < count ? [style.more(count - end, end)] : []),
+  ];
 }
 
 function toMathMl(expression: Expression, style: MathStyle): unknown {

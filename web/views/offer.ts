@@ -1,6 +1,7 @@
 // Something to take away. A sandbox may refuse downloads or the clipboard, so each can be had by hand as well.
 import { html } from "lit";
 import { messageOf } from "../dialogs/files.ts";
+import { type Writing, written } from "../present/writing.ts";
 import type { Host } from "../state/host.ts";
 import { SHARE } from "../wording/share.ts";
 import { when } from "./text.ts";
@@ -15,7 +16,7 @@ export interface Offer {
   /** Shown in full, as a link or a snippet is. */
   shown?: string;
   canCopy?: boolean;
-  write(): string | Blob | Promise<string | Blob>;
+  write(): string | Promise<string | Blob> | Writing;
 }
 
 interface Outcome {
@@ -23,9 +24,6 @@ interface Outcome {
   /** What the clipboard refused, for the reader to copy. */
   byHand?: string | ImageBitmap;
 }
-
-// Laying out more than this in a text area would freeze the page.
-const LONGEST_BY_HAND = 1_000_000;
 
 export const fileNameFor = (title: string, extension: string) =>
   `${
@@ -74,21 +72,28 @@ export class Offers {
     });
   }
 
-  async #copy({ write }: Offer): Promise<Outcome> {
-    const content = await write();
+  #content({ write }: Offer): string | Promise<string | Blob> {
+    const content = write();
+    return typeof content === "string" || content instanceof Promise ? content : this.#host.work(written(content));
+  }
+
+  async #copy(offer: Offer): Promise<Outcome> {
+    const content = await this.#content(offer);
     try {
       if (typeof content === "string") await navigator.clipboard.writeText(content);
       else await navigator.clipboard.write([new ClipboardItem({ [content.type]: content })]);
       return { message: SHARE.copied };
     } catch {
-      if (typeof content === "string" && content.length > LONGEST_BY_HAND) return { message: SHARE.tooLongByHand };
       if (typeof content === "string") return { message: SHARE.copyByHand, byHand: content };
+      // Laying out that much in a text area would freeze the page.
+      if (content.type === "text/plain") return { message: SHARE.tooLongByHand };
       return { message: SHARE.copyImageByHand, byHand: await createImageBitmap(content) };
     }
   }
 
-  async #download({ write, fileName, mimeType }: Offer): Promise<Outcome> {
-    const href = URL.createObjectURL(new Blob([await write()], { type: mimeType }));
+  async #download(offer: Offer): Promise<Outcome> {
+    const { fileName, mimeType } = offer;
+    const href = URL.createObjectURL(new Blob([await this.#content(offer)], { type: mimeType }));
     Object.assign(document.createElement("a"), { href, download: fileName }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     return { message: SHARE.downloaded };

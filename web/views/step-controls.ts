@@ -1,7 +1,8 @@
 // The settings that belong to the step on screen.
 import { html, nothing } from "lit";
 import type { Lesson, Mask } from "../api/index.ts";
-import { fieldOf, hasOwnKeys, isAdditiveMask, setMatrix } from "../editing/entries.ts";
+import { listOf, type Work } from "../api/pacing.ts";
+import { hasOwnKeys, isAdditiveMask, setMatrix } from "../editing/entries.ts";
 import { setFields } from "../editing/fields.ts";
 import { masksOf, setMasks, toggleMask } from "../editing/masks.ts";
 import {
@@ -157,11 +158,13 @@ function takeStepControls(lab: Lab): unknown[] {
 function keepStepControls(lab: Lab): unknown[] {
   const { trace } = lab;
   const updates = trace.steps.filter(({ operation }) => operation === "descend");
-  const keep = (lesson: Lesson) =>
-    updates.reduce((result, update) => {
-      const weights = trace.step(update.id.slice("next.".length));
-      return fieldOf(weights) ? setMatrix(weights, update.values as number[][])(result) : result;
-    }, lesson);
+  function* keep(lesson: Lesson): Work<Lesson> {
+    for (const update of updates) {
+      const values = yield* listOf(update.rows.size, (row) => update.row(row) as number[]);
+      lesson = setMatrix(trace.step(update.id.slice("next.".length)), values)(lesson);
+    }
+    return lesson;
+  }
   return [
     button(CONTROLS.keepStep, () => lab.edit(keep), { disabled: trace.step("next.loss").values[0]?.[0] === null }),
   ];

@@ -92,3 +92,19 @@ export function checkbox(label: unknown, isChecked: boolean, change: (isChecked:
 
 export const problem = (message: string | undefined) =>
   message ? html`<p class="notice problem" role="alert">${message}</p>` : nothing;
+
+// Laying out megabytes in a text area takes seconds.
+const LONGEST_TEXT_SHOWN = 50_000;
+
+/** A text area for a pasted matrix. A long one shows only its start. */
+export function matrixText(text: string, change: (text: string) => void, placeholder?: string): TemplateResult {
+  const isLong = text.length > LONGEST_TEXT_SHOWN;
+  const onPaste = (event: ClipboardEvent) => {
+    const pasted = event.clipboardData?.getData("text/plain") ?? "";
+    if (!isLong && pasted.length <= LONGEST_TEXT_SHOWN) return;
+    event.preventDefault();
+    change(pasted);
+  };
+  return html`<textarea class="code" rows="4" autofocus spellcheck="false" placeholder=${placeholder ?? nothing} ?readonly=${isLong}
+    .value=${live(isLong ? `${text.slice(0, 2000)}…` : text)} @paste=${onPaste} @input=${(event: Event) => change(textOf(event))}></textarea>`;
+}

@@ -30,7 +30,7 @@ export const ARITHMETIC = {
   sentence: (cell: string, value: string, working?: string) =>
     working ? `${cell} is ${working}, which is ${value}.` : `${cell} is ${value}.`,
   moreTerms: (count: number) => counted(count, "more term"),
-  showAllTerms: (count: number) => `Show ${counted(count, "more term")}`,
+  showMoreTerms: (count: number) => `Show ${counted(count, "more term")}`,
   operand: (cell: string, value: string) => `${cell}, ${value}. Show where it came from`,
   returnTo: "Return to",
   chooseOperand: "Choose any number to see where it came from.",

@@ -5,6 +5,7 @@ export const FRAME = {
   product: "Attention Lab",
   untitled: "Untitled lesson",
   loading: "Loading…",
+  busy: "Working",
   lessons: "Choose a lesson",
   returnTo: (title: string) => `Return to ${quoted(title)}`,
   chooseLesson: (title: string) => `${title}: choose a lesson`,

@@ -104,5 +104,7 @@ export const PRACTICE_ERRORS: Record<string, Message> = {
     `The answer has ${counted(count, "row")}, but this step has ${expected}.`,
   "answer-columns": ({ count = "", expected }) =>
     `A row of the answer has ${counted(count, "cell")}, but this step has ${expected} in each row.`,
+  "large-exercise": ({ count = "", limit = "" }) =>
+    `This lesson has ${whole(count)} numbers, and new ones are drawn for at most ${whole(limit)}.`,
   "bad-seed": ({ found }) => `The seed is ${found}, but must be a whole number.`,
 };

@@ -54,7 +54,7 @@ export const READING_ERRORS: Record<string, Message> = {
   "paste-too-tall": ({ expected = "" }) => `The matrix goes past the limit of ${whole(expected)} rows.`,
   "paste-too-many": ({ line, expected = "" }) => `Line ${line} goes past the limit of ${whole(expected)} cells.`,
 
-  "file-too-long": ({ limit = "" }) => `The lesson file is longer than the limit of ${whole(limit)} bytes.`,
+  "file-too-long": ({ limit = "" }) => `The lesson file is longer than the limit of ${whole(limit)} characters.`,
   "not-a-lesson": () => 'This is JSON, but not a lesson. A lesson is an object such as {"version": 1, "x": [[1, 0]]}.',
   "json-syntax": ({ found, expected = "", ...at }) =>
     `This is not valid JSON: ${place(at)} should have ${JSON_EXPECTED[expected]}, but ${found ? `has ${quoted(found)}` : "the text ends there"}.`,

@@ -16,7 +16,7 @@ export async function instantiate(wanted: Simd): Promise<{ module: MainModule; s
   const isRelaxed = fused !== undefined && WebAssembly.validate(fused);
   const module = await startModule<MainModule>(
     isRelaxed ? createRelaxed : createPlain,
-    isRelaxed ? fused : await unzip(plain),
+    await WebAssembly.compile(isRelaxed ? fused : await unzip(plain)),
   );
   return { module, simd: isRelaxed ? "relaxed" : "plain" };
 }

@@ -1,0 +1,103 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { load } from "../../dist/core.js";
+import { importSource } from "../support/import-source.js";
+import { randomMatrix, seededRandom } from "../support/random.js";
+
+const core = await load();
+const { atOnce, awaited, nextTask, withPauses } = await importSource("api/pacing.ts");
+const { jsonOf, lessonText } = await importSource("present/lesson-text.ts");
+const { textUpTo, wholeText, written } = await importSource("present/writing.ts");
+
+test("work knows whether it may wait, and gets the value or the error that it waited for", async () => {
+  function* work(promise) {
+    return (yield) ? yield* awaited(promise()) : "at once";
+  }
+  assert.equal(atOnce(work()), "at once");
+  assert.equal(await withPauses(work(async () => "waited")), "waited");
+  await assert.rejects(withPauses(work(() => Promise.reject(new Error("failed")))), /failed/);
+});
+
+test("an abort reaches the work, which can clean up", async () => {
+  const controller = new AbortController();
+  let isClean = false;
+  function* endless() {
+    try {
+      for (;;) yield nextTask();
+    } finally {
+      isClean = true;
+    }
+  }
+  const running = withPauses(endless(), controller.signal);
+  controller.abort();
+  await assert.rejects(running, { name: "AbortError" });
+  assert.ok(isClean);
+});
+
+test("a lesson's text reads back as the lesson, with −∞ spelled out", () => {
+  const lesson = {
+    version: 1,
+    title: 'a, "b"',
+    x: [
+      [1, -0.5],
+      ["1/3", 2e-9],
+    ],
+    notes: {},
+    tokens: [],
+    mask: { add: [[0, -Infinity]] },
+  };
+  const expected = { ...lesson, mask: { add: [[0, "-inf"]] } };
+  assert.equal(wholeText(jsonOf({ ...lesson, wq: undefined })), JSON.stringify(expected));
+  assert.deepEqual(JSON.parse(wholeText(lessonText(lesson))), expected);
+  assert.equal(
+    wholeText(
+      lessonText({
+        x: [
+          [1, 2],
+          [3, 4],
+        ],
+      }),
+    ),
+    '{\n  "x": [\n    [1, 2],\n    [3, 4]\n  ]\n}\n',
+  );
+});
+
+test("long text comes whole as a Blob, and is given up on past a limit", async () => {
+  const rows = Array(300).fill(Array(1000).fill(0.125));
+  assert.equal(await atOnce(written(jsonOf(rows))).text(), JSON.stringify(rows));
+  assert.equal(atOnce(written(jsonOf([1]))), "[1]");
+  const { length } = JSON.stringify(rows);
+  assert.equal(atOnce(textUpTo(length, jsonOf(rows))).length, length);
+  assert.equal(atOnce(textUpTo(length - 1, jsonOf(rows))), undefined);
+});
+
+test("masks of the largest size count as numbers, however they are written", () => {
+  const triangle = (allowed, forbidden) =>
+    Array.from({ length: 512 }, (_, query) =>
+      Array.from({ length: 512 }, (_, key) => (key > query ? forbidden : allowed)),
+    );
+  for (const mask of [{ add: triangle(0, "-inf") }, { allow: triangle(true, false) }]) {
+    const trace = core.run({ version: 1, x: Array(512).fill([0]), mask });
+    assert.deepEqual(trace.step("weights").values[3].slice(0, 5), [0.25, 0.25, 0.25, 0.25, 0]);
+    const answer = { step: "masked", values: triangle(0, -Infinity) };
+    assert.equal(core.diagnose({ version: 1, x: Array(512).fill([0]), mask }, answer).verdict, "right");
+  }
+  assert.throws(() => core.run({ version: 1, x: [[0]], mask: { add: [[true]] } }), { path: "mask.add[0][0]" });
+});
+
+test("a large paste with more digits than a double's still makes a lesson", () => {
+  const matrix = randomMatrix(seededRandom(1), 300, 300).map((row) => row.map((value) => value / 3));
+  const { entries } = core.parseMatrix(
+    `${matrix.map((row) => row.map((value) => value.toFixed(18)).join(" ")).join("\n")}`,
+  );
+  assert.deepEqual(
+    entries,
+    matrix.map((row) => row.map((value) => Number(value.toFixed(18)))),
+  );
+  core.check({ version: 1, x: entries });
+});
+
+test("new numbers are drawn for at most a million", () => {
+  const lesson = { version: 1, x: Array(256).fill(Array(4096).fill(1)) };
+  assert.throws(() => core.exercise(lesson, 1), { message: /1,048,576 numbers.* at most 1,000,000/ });
+});

@@ -1,0 +1,14 @@
+import type { Work } from "./pacing.ts";
+
+const DEEPEST_COPY = 16;
+
+/** Many times faster than structuredClone on rows of numbers. What lies deeper than any lesson is left for the core to refuse. */
+export function* copyOf<Value>(value: Value, depth = 0): Work<Value> {
+  if (typeof value !== "object" || value === null || depth > DEEPEST_COPY) return value;
+  yield;
+  if (ArrayBuffer.isView(value)) return Array.from(value as unknown as number[]) as Value;
+  const copy = (Array.isArray(value) ? value.slice() : { ...value }) as Record<string, unknown>;
+  if (Array.isArray(copy) && copy.every((item) => typeof item !== "object")) return copy as Value;
+  for (const key of Object.keys(copy)) copy[key] = yield* copyOf(copy[key], depth + 1);
+  return copy as Value;
+}
