@@ -54,7 +54,7 @@ export function loadModel(source: ModelSource, options: LoadOptions = {}): Promi
     const engine = await EngineClient.start();
     try {
       const simd = await engine.call("start", checkpoint.config, options.simd ?? "relaxed");
-      await engine.call("readTokenizer", await Promise.all(checkpoint.tokenizerFiles.map(readWhole)));
+      await engine.call("readTokenizer", ...(await Promise.all(checkpoint.tokenizerFiles.map(readWhole))));
       await storeWeights(checkpoint, engine);
       options.signal?.throwIfAborted();
       return new Model(checkpoint.info, simd, engine);

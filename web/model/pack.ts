@@ -7,11 +7,16 @@ import { scalesOf } from "./checkpoint/tensors.ts";
 import { InputError } from "./input-error.ts";
 import { CONFIG_FILE } from "./sources/folder.ts";
 import { openFolder } from "./sources/open-folder.ts";
-import type { LoadOptions, ModelSource, WholeFile } from "./types.ts";
+import type { LoadOptions, ModelSource } from "./types.ts";
 import { EngineClient } from "./worker/client.ts";
 
 /** Hosts such as GitHub refuse larger files. */
 const SHARD_BYTES = 50_000_000;
+
+export interface PackedFile {
+  name: string;
+  contents: Blob;
+}
 
 const jsonFile = (name: string, json: unknown) => ({
   name,
@@ -50,15 +55,16 @@ async function* shardsOf(tensors: AsyncIterable<NewTensor>): AsyncGenerator<NewT
 }
 
 /** The files of a checkpoint's 8-bit copy, one at a time. The config comes last, so an unfinished copy never opens. */
-export async function* packFiles(source: ModelSource, options: LoadOptions = {}): AsyncGenerator<WholeFile> {
+export async function* packFiles(source: ModelSource, options: LoadOptions = {}): AsyncGenerator<PackedFile> {
   const checkpoint = await openCheckpoint(await openFolder(source, options), options);
   if (checkpoint.config.isEightBit) throw new InputError("already-packed", "source");
   const engine = await EngineClient.start();
   try {
     await engine.call("start", checkpoint.config, "plain");
     const tokenizerFiles = await Promise.all(checkpoint.tokenizerFiles.map(readWhole));
-    await engine.call("readTokenizer", tokenizerFiles);
-    yield* tokenizerFiles;
+    const copies = tokenizerFiles.map(({ name, bytes }) => ({ name, contents: new Blob([bytes]) }));
+    await engine.call("readTokenizer", ...tokenizerFiles);
+    yield* copies;
 
     const shardOf: Record<string, string> = {};
     let count = 0;

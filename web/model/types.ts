@@ -22,11 +22,6 @@ export interface ModelInfo {
   memoryBytes: number;
 }
 
-export interface WholeFile {
-  name: string;
-  contents: Blob;
-}
-
 export interface Progress {
   loaded: number;
   total: number;

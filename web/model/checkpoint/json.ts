@@ -1,8 +1,12 @@
 import { InputError } from "../input-error.ts";
 import type { FolderFile } from "../sources/folder.ts";
-import type { WholeFile } from "../types.ts";
 
 export type JsonObject = Record<string, unknown>;
+
+export interface WholeFile {
+  name: string;
+  bytes: Uint8Array<ArrayBuffer>;
+}
 
 const MOST_TEXT_BYTES = 64_000_000;
 
@@ -19,7 +23,7 @@ export function parseObject(text: string): JsonObject | undefined {
   }
 }
 
-/** A config, an index or a tokenizer. As a Blob, it reaches the worker without a copy in this thread. */
+/** A config, an index or a tokenizer. As bytes, it moves to the worker without a copy. */
 export async function readWhole(file: FolderFile): Promise<WholeFile> {
   const parts: Blob[] = [];
   let bytes = 0;
@@ -28,12 +32,14 @@ export async function readWhole(file: FolderFile): Promise<WholeFile> {
     if (bytes > MOST_TEXT_BYTES) throw new InputError("file-too-large", file.name, { limit: MOST_TEXT_BYTES });
     parts.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
   }
-  return { name: file.name, contents: new Blob(parts) };
+  return { name: file.name, bytes: new Uint8Array(await new Blob(parts).arrayBuffer()) };
 }
 
-export async function objectIn({ name, contents }: WholeFile): Promise<JsonObject> {
-  const object = parseObject(await contents.text());
-  if (!object) throw new InputError("bad-json", name);
+export const textIn = ({ bytes }: WholeFile) => new TextDecoder().decode(bytes);
+
+export function objectIn(file: WholeFile): JsonObject {
+  const object = parseObject(textIn(file));
+  if (!object) throw new InputError("bad-json", file.name);
   return object;
 }
 

@@ -2,10 +2,11 @@
 import type { ModelErrorCode } from "../../wording/model-errors.ts";
 import type { ErrorParameters } from "../../wording/worded-error.ts";
 import type { Config } from "../checkpoint/config.ts";
+import type { WholeFile } from "../checkpoint/json.ts";
 import type { Piece } from "../checkpoint/read-weights.ts";
 import { splitName } from "../checkpoint/tensors.ts";
 import { InputError } from "../input-error.ts";
-import type { Behaviour, HeadId, HeadSurvey, WholeFile } from "../types.ts";
+import type { Behaviour, HeadId, HeadSurvey } from "../types.ts";
 import { readTokenizer } from "./read-tokenizer.ts";
 import { TokenCodec } from "./token-codec.ts";
 import { instantiate, type MainModule, type Runner, type Simd } from "./wasm.ts";
@@ -38,8 +39,8 @@ export class Engine {
     return simd;
   }
 
-  async readTokenizer([file, merges]: WholeFile[]): Promise<void> {
-    this.#codec = new TokenCodec(await readTokenizer(file as WholeFile, merges), this.#config.vocabularySize);
+  readTokenizer(...[file, merges]: WholeFile[]): void {
+    this.#codec = new TokenCodec(readTokenizer(file as WholeFile, merges), this.#config.vocabularySize);
   }
 
   allocate(): void {

@@ -1,7 +1,6 @@
 import { type BPE, Tokenizer } from "@huggingface/tokenizers";
-import { isObject, type JsonObject, objectIn } from "../checkpoint/json.ts";
+import { isObject, type JsonObject, objectIn, textIn, type WholeFile } from "../checkpoint/json.ts";
 import { InputError } from "../input-error.ts";
-import type { WholeFile } from "../types.ts";
 
 const END_OF_TEXT = "<|endoftext|>";
 const OPTIONS = { clean_up_tokenization_spaces: false };
@@ -52,9 +51,9 @@ function useUnicodeSpaces(tokenizer: Tokenizer): void {
 }
 
 /** `file` is tokenizer.json, or vocab.json if there is a file of merges. */
-export async function readTokenizer(file: WholeFile, merges: WholeFile | undefined): Promise<Tokenizer> {
-  const json = await objectIn(file);
-  const description = merges ? fromVocabulary(json, await merges.contents.text()) : json;
+export function readTokenizer(file: WholeFile, merges?: WholeFile): Tokenizer {
+  const json = objectIn(file);
+  const description = merges ? fromVocabulary(json, textIn(merges)) : json;
   try {
     const tokenizer = build(description);
     useUnicodeSpaces(tokenizer);

@@ -7,8 +7,9 @@ import { startModule } from "../../api/start-module.ts";
 export type { MainModule, Runner };
 export type Simd = "plain" | "relaxed";
 
+// Not through a Blob, which WebKit cannot read in the worker of a page from file://.
 const unzip = (bytes: Uint8Array<ArrayBuffer>) =>
-  new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 
 /** The relaxed build, whose multiply-adds are fused, wherever it is valid. */
 export async function instantiate(wanted: Simd): Promise<{ module: MainModule; simd: Simd }> {
