@@ -82,6 +82,10 @@ class Cellwise final : public RowByRow {
   Cellwise(const char* name, Shape shape, std::vector<View> operands, Formula formula)
       : RowByRow(name, shape, std::move(operands)), formula_(std::move(formula)) {}
 
+  void forward(std::span<const MatrixView> operands, Matrix& result) const override {
+    fill(operands, 0, shape().rows.size, result.data());
+  }
+
   [[nodiscard]] Expression explain(const Trace& trace, Cell cell) const override {
     return formula_(OperandCells(trace, *this), cell);
   }

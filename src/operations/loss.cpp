@@ -19,11 +19,14 @@ struct CrossEntropyGradient {
 struct CrossEntropy {
   enum Operand : std::uint8_t { kProbabilities, kTargets, kLogits };
 
-  std::vector<Cell> targets;
+  /// The rows that have a target.
+  std::vector<Index> rows;
   Axis words;
 
   /// A probability too small for a double still has a logarithm, which the logits give.
-  [[nodiscard]] auto surprise(const auto& at, Cell target) const {
+  [[nodiscard, gnu::flatten]] auto surprise(const auto& at, Index row) const {
+    Cell target{row, 0};
+    while (target.column + 1 < words.size && at.value(kTargets, target) == 0) ++target.column;
     if (!(at.value(kProbabilities, target) < 1e-300)) return -log(at(kProbabilities, target));
     Cell peak = target;
     for (Cell word{target.row, 0}; word.column < words.size; ++word.column) {
@@ -33,15 +36,15 @@ struct CrossEntropy {
   }
 
   auto operator()(const auto& at, Cell /*cell*/) const {
-    const auto term = [&](Index index) { return surprise(at, targets[static_cast<std::size_t>(index)]); };
-    return sumOver(std::ssize(targets), term) / at.number(targets.size());
+    const auto term = [&](Index index) { return surprise(at, rows[static_cast<std::size_t>(index)]); };
+    return sumOver(std::ssize(rows), term) / at.number(rows.size());
   }
 
   /// Straight to the logits, since softmax and the logarithm together have a far simpler derivative than either.
   void differentiate(Backward& backward, const std::vector<View>& operands) const {
     CrossEntropyGradient formula{std::vector<char>(static_cast<std::size_t>(operands[kLogits].rows.size)),
-                                 std::ssize(targets)};
-    for (const Cell& target : targets) formula.hasTarget[static_cast<std::size_t>(target.row)] = 1;
+                                 std::ssize(rows)};
+    for (const Index row : rows) formula.hasTarget[static_cast<std::size_t>(row)] = 1;
     backward.contribute(kLogits, cellwise("cross-entropy-gradient", {operands[kProbabilities], operands[kTargets]},
                                           std::move(formula)));
   }
@@ -58,7 +61,7 @@ OperationPtr oneHot(Shape shape, Targets targets) {
 OperationPtr crossEntropy(View probabilities, View oneHotTargets, View logits, Targets targets) {
   CrossEntropy formula{{}, logits.columns};
   for (Index row = 0; row < std::ssize(targets); ++row) {
-    if (const auto word = targets[static_cast<std::size_t>(row)]) formula.targets.push_back({row, *word});
+    if (targets[static_cast<std::size_t>(row)]) formula.rows.push_back(row);
   }
   return cellwise("cross-entropy", Shape{}, {probabilities, oneHotTargets, logits}, std::move(formula));
 }

@@ -16,6 +16,10 @@ class Product final : public RowByRow {
                  bias ? std::vector{left, right, *bias} : std::vector{left, right}),
         rightIsIdentity_(rightIsIdentity) {}
 
+  void forward(std::span<const MatrixView> operands, Matrix& result) const override {
+    fill(operands, 0, shape().rows.size, result.data());
+  }
+
   [[nodiscard]] Expression explain(const Trace& /*trace*/, Cell cell) const override {
     std::vector<Expression> terms;
     terms.reserve(static_cast<std::size_t>(depth()) + 1);

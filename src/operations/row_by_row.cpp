@@ -12,10 +12,6 @@ constexpr double kWorkPerCell = 500;
 
 }  // namespace
 
-void RowByRow::forward(std::span<const MatrixView> operands, Matrix& result) const {
-  fill(operands, 0, shape().rows.size, result.data());
-}
-
 Index RowByRow::forwardFrom(Index first, std::span<const MatrixView> operands, Matrix& result) const {
   const auto cells = static_cast<double>(std::max(result.size(), operands.empty() ? 0 : operands.front().size()));
   const double work = multiplyAdds() > 0 ? multiplyAdds() : kWorkPerCell * cells;

@@ -9,7 +9,6 @@ class RowByRow : public Operation {
  public:
   using Operation::Operation;
 
-  void forward(std::span<const MatrixView> operands, Matrix& result) const final;
   Index forwardFrom(Index first, std::span<const MatrixView> operands, Matrix& result) const final;
 
  private:

@@ -25,6 +25,13 @@ std::span<const double> cellsOf(const Matrix& matrix) {
   return {matrix.data(), static_cast<std::size_t>(matrix.size())};
 }
 
+Index targetOf(const Words& words, std::size_t row) { return row < words.size() ? words[row] : kEdge; }
+
+void writeTargets(const Words& words, Matrix& oneHot) {
+  oneHot.setZero();
+  for (std::size_t row = 0; row <= words.size(); ++row) oneHot(static_cast<Index>(row), targetOf(words, row)) = 1;
+}
+
 StepIndex stepNamed(const Trace& trace, const std::string& id) { return trace.names().at({id}); }
 
 }  // namespace
@@ -43,12 +50,14 @@ Model::Model(Setup setup)
     weightCount_ += part.rows * part.columns;
     if (index < kSharedCount) shared_[index] = zeros(part.name, part.rows, part.columns);
   }
+  examples_.resize(static_cast<std::size_t>(setup_.positions));
   double work = 0;
   for (const Words& sentence : setup_.sentences) {
-    examples_.push_back(planExample(sentence));
-    const Cost cost = examples_.back().trace.cost();
+    Example& example = examples_[sentence.size()];
+    if (!example.x) example = planExample(sentence);
+    const Cost cost = example.trace.cost();
     work += cost.multiplyAdds + (kWorkPerCell * cost.cells);
-    if (work > kMostWorkPerStep) throw InputError("slow-training", "text", {{"fitting", examples_.size() - 1}});
+    if (work > kMostWorkPerStep) throw InputError("slow-training", "text", {{"fitting", &sentence - setup_.sentences.data()}});
   }
   for (Example& example : examples_) example.trace.compute();
 }
@@ -67,7 +76,7 @@ Lesson Model::lessonOn(GivenPtr x, const Words& words) const {
   prediction.vocabulary = std::vector<std::string>(static_cast<std::size_t>(setup_.vocabularySize));
   prediction.unembedding = shared_[kWu];
   for (std::size_t row = 0; row <= words.size(); ++row) {
-    prediction.targets.emplace_back() = row < words.size() ? words[row] : kEdge;
+    prediction.targets.emplace_back() = targetOf(words, row);
   }
   return lesson;
 }
@@ -75,6 +84,7 @@ Lesson Model::lessonOn(GivenPtr x, const Words& words) const {
 Model::Example Model::planExample(const Words& words) const {
   Example example{zeros("x", std::ssize(words) + 1, setup_.width), {}};
   example.trace = plan(lessonOn(example.x, words));
+  example.targets = stepNamed(example.trace, "targets");
   example.loss = stepNamed(example.trace, "loss");
   example.xGradient = stepNamed(example.trace, "grad.x");
   for (std::size_t part = 0; part < kSharedCount; ++part) {
@@ -123,11 +133,11 @@ double Model::evaluate(const double* weights, double* gradient) {
   std::fill_n(gradient, weightCount_, 0.0);
   const auto width = static_cast<std::size_t>(setup_.width);
   double loss = 0;
-  for (std::size_t index = 0; index < examples_.size(); ++index) {
-    const Words& words = setup_.sentences[index];
-    Example& example = examples_[index];
+  for (const Words& words : setup_.sentences) {
+    Example& example = examples_[words.size()];
     Trace& trace = example.trace;
     embed(weights, words, example.x->values);
+    writeTargets(words, trace.source(example.targets));
     trace.recompute();
 
     // A trace's loss is the mean over its own words, so a longer sentence counts for more.

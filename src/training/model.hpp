@@ -20,6 +20,7 @@ struct Part {
 };
 
 /// A language model as one lesson per sentence. The lessons share their weights, and their traces do all the work.
+/// Sentences of one length take turns in one trace, which then stays in the processor's cache.
 class Model {
  public:
   /// Throws an InputError if a pass over the text would be too much work.
@@ -44,6 +45,7 @@ class Model {
   struct Example {
     std::shared_ptr<Given> x;
     Trace trace;
+    StepIndex targets = 0;
     StepIndex loss = 0;
     StepIndex xGradient = 0;
     std::array<StepIndex, kSharedCount> gradients{};
@@ -60,6 +62,7 @@ class Model {
   std::array<Part, kPartCount> parts_;
   Index weightCount_ = 0;
   std::array<std::shared_ptr<Given>, kSharedCount> shared_;
+  /// By the number of words, with no trace for a length that no sentence has.
   std::vector<Example> examples_;
 };
 
