@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <limits>
@@ -9,6 +10,17 @@
 #include "math/pair.hpp"
 
 namespace attention {
+
+/// 2 to the power of 0/64, 1/64 and so on, from Taylor's series in extra precision.
+inline constexpr auto kRootsOfTwo = [] {
+  std::array<double, 64> roots{};
+  for (int step = 0; step < 64; ++step) {
+    long double total = 1;
+    for (int term = 30; term > 0; --term) total = 1 + (total * std::numbers::ln2_v<long double> * step / 64 / term);
+    roots[step] = static_cast<double>(total);
+  }
+  return roots;
+}();
 
 /// e to the power of each number, for numbers up to 0, to within two units in the last place.
 /// In WebAssembly, std::exp takes several times as long.
@@ -20,28 +32,23 @@ inline Pair exponentials(Pair x) {
   const Bits isZero = x < -746.0;
   x = pairOf(bitsOf(x) & ~isZero);
 
-  // x = n·ln 2 + r. Adding 1.5·2⁵² rounds n to a whole number and leaves it in the lowest bits.
+  // x = n·ln 2 / 64 + r. Adding 1.5·2⁵² rounds n to a whole number and leaves it in the lowest bits.
   constexpr double kRounder = 0x1.8p52;
-  constexpr double kLn2High = 0x1.62e42feep-1;  // NOLINT(modernize-use-std-numbers): short, so that n times it is exact
-  constexpr double kLn2Low = 0x1.a39ef35793c76p-33;
-  const Pair shifted = (x * std::numbers::log2e) + kRounder;
+  constexpr double kStepHigh = 0x1.62e42feep-1 / 64;  // Short, so that n times it is exact.
+  constexpr double kStepLow = 0x1.a39ef35793c76p-33 / 64;
+  const Pair shifted = (x * (64 * std::numbers::log2e)) + kRounder;
   const Pair n = shifted - kRounder;
-  const Pair r = (x - (n * kLn2High)) - (n * kLn2Low);
+  const Pair r = (x - (n * kStepHigh)) - (n * kStepLow);
 
-  // Taylor's series, with its terms in pairs so that they need not wait for each other.
+  // Taylor's series for eʳ − 1, with its terms in pairs so that they need not wait for each other.
   const Pair r2 = r * r;
-  const Pair r4 = r2 * r2;
-  const auto fourTerms = [&](double factorial, double power) {
-    const double second = factorial * (power + 1);
-    const double third = second * (power + 2);
-    return (1 / factorial) + (r * (1 / second)) + (r2 * ((1 / third) + (r * (1 / (third * (power + 3))))));
-  };
-  const Pair tail = fourTerms(2, 2) + (r4 * (fourTerms(720, 6) + (r4 * fourTerms(3628800, 10))));
-  const Pair series = 1.0 + (r + (r2 * tail));
+  const Pair series = r + (r2 * ((1.0 / 2) + (r * (1.0 / 6)) + (r2 * ((1.0 / 24) + (r * (1.0 / 120))))));
 
-  // 2ⁿ in two factors, since it may itself be too small for a double's exponent.
-  const Pair scale = pairOf((bitsOf(shifted) + 1023 + 64) << 52);
-  return pairOf(bitsOf(series * scale * 0x1p-64) & ~isZero);
+  // 2^(n / 64) is a root of 2 times a whole power, which is in two factors since it may be too small for a double.
+  const Bits whole = bitsOf(shifted);
+  const Pair root{kRootsOfTwo[whole[0] & 63], kRootsOfTwo[whole[1] & 63]};
+  const Pair scale = pairOf(((whole & ~63) << 46) + (std::int64_t{1023 + 64} << 52));
+  return pairOf(bitsOf((root + (root * series)) * scale * 0x1p-64) & ~isZero);
 }
 
 /// eˣ to about one part in 10⁷, with no call or branch, so that a loop over it vectorises.

@@ -30,13 +30,13 @@ constexpr Index kTile = 4;
 constexpr Index kMostUnpacked = Index{128} * 128;
 
 /// `kRows` rows of the result, from `row`. The last tile overlaps its neighbour, so that none is partial.
-template <Index kRows, bool kRightIsTransposed>
+template <Index kRows, bool kLeftIsTransposed, bool kRightIsTransposed>
 void multiplyRows(const MatrixView& left, const MatrixView& right, Index row, double* result) {
   const Index depth = left.cols();
   const Index columns = right.cols();
-  const Index leftDown = left.outerStride();
-  const Index leftAcross = left.innerStride();
-  const Index rightDown = right.outerStride();
+  const Index leftDown = kLeftIsTransposed ? 1 : left.outerStride();
+  const Index leftAcross = kLeftIsTransposed ? left.innerStride() : 1;
+  const Index rightDown = kRightIsTransposed ? 1 : right.outerStride();
   const Index rightAcross = kRightIsTransposed ? right.innerStride() : 1;
   const double* const a = left.data() + (row * leftDown);
   const double* const rightCells = right.data();
@@ -49,15 +49,17 @@ void multiplyRows(const MatrixView& left, const MatrixView& right, Index row, do
     const Index column = std::min(next, columns - kTile);
     const double* const b = rightCells + (column * rightAcross);
     std::array<std::array<Pair, 2>, kRows> sums{};
-    for (Index term = 0; term < depth; ++term) {
+    const auto addTerm = [&](Index term, bool isFirst) {
       const Pair first = pairAt(b + (term * rightDown));
       const Pair second = pairAt(b + (term * rightDown) + (2 * rightAcross));
       for (Index line = 0; line < kRows; ++line) {
         const double factor = a[(line * leftDown) + (term * leftAcross)];
-        sums[line][0] += factor * first;
-        sums[line][1] += factor * second;
+        sums[line][0] = isFirst ? factor * first : sums[line][0] + (factor * first);
+        sums[line][1] = isFirst ? factor * second : sums[line][1] + (factor * second);
       }
-    }
+    };
+    addTerm(0, true);
+    for (Index term = 1; term < depth; ++term) addTerm(term, false);
     for (Index line = 0; line < kRows; ++line) {
       store(sums[line][0], cells + (line * columns) + column);
       store(sums[line][1], cells + (line * columns) + column + 2);
@@ -66,12 +68,12 @@ void multiplyRows(const MatrixView& left, const MatrixView& right, Index row, do
 }
 
 /// For a result of at least one tile.
-template <bool kRightIsTransposed>
+template <bool kLeftIsTransposed, bool kRightIsTransposed>
 void multiplyInTiles(const MatrixView& left, const MatrixView& right, double* result) {
   const Index rows = left.rows();
   for (Index row = 0; row + kTile <= rows; row += kTile)
-    multiplyRows<kTile, kRightIsTransposed>(left, right, row, result);
-  if (rows % kTile != 0) multiplyRows<kTile - 1, kRightIsTransposed>(left, right, rows - (kTile - 1), result);
+    multiplyRows<kTile, kLeftIsTransposed, kRightIsTransposed>(left, right, row, result);
+  if (rows % kTile != 0) multiplyRows<kTile - 1, kLeftIsTransposed, kRightIsTransposed>(left, right, rows - (kTile - 1), result);
 }
 
 // Not inlined, so that small products do not pay for its stack frame.
@@ -91,14 +93,16 @@ void multiplyInTiles(const MatrixView& left, const MatrixView& right, double* re
 }  // namespace
 
 void multiply(const MatrixView& left, const MatrixView& right, double* result) {
-  if (left.rows() < kTile || right.cols() < kTile || right.size() > kMostUnpacked) {
+  if (left.rows() < kTile || right.cols() < kTile || right.size() > kMostUnpacked || (isTransposed(left) && isTransposed(right))) {
     multiplyWithEigen(left, right, result);
     return;
   }
   if (isTransposed(right)) {
-    multiplyInTiles<true>(left, right, result);
+    multiplyInTiles<false, true>(left, right, result);
+  } else if (isTransposed(left)) {
+    multiplyInTiles<true, false>(left, right, result);
   } else {
-    multiplyInTiles<false>(left, right, result);
+    multiplyInTiles<false, false>(left, right, result);
   }
 }
 
@@ -123,19 +127,21 @@ void add(std::span<const MatrixView> parts, Matrix& result) {
 }
 
 void addScaled(std::span<const double> part, double factor, double* total) {
+  const auto addPair = [&](std::size_t at) { store(load(total + at) + (factor * load(&part[at])), total + at); };
   std::size_t index = 0;
-  for (; index + 1 < part.size(); index += 2) store(load(total + index) + (factor * load(&part[index])), total + index);
+  for (; index + 8 <= part.size(); index += 8) {
+    for (std::size_t pair = 0; pair < 8; pair += 2) addPair(index + pair);
+  }
+  for (; index + 2 <= part.size(); index += 2) addPair(index);
   if (index < part.size()) total[index] += factor * part[index];
 }
 
 void softmaxRows(const MatrixView& scores, double emptyRow, Matrix& result) {
   fit(result, scores.rows(), scores.cols());
-  if (isTransposed(scores) || scores.outerStride() != scores.cols()) {
-    result = scores;
-  } else {
-    std::copy_n(scores.data(), result.size(), result.data());
-  }
-  softmaxInPlace(result, emptyRow);
+  const bool hasGaps = isTransposed(scores) || scores.outerStride() != scores.cols();
+  if (hasGaps) result = scores;
+  softmaxOfRows(hasGaps ? result.data() : scores.data(), static_cast<std::size_t>(result.cols()), emptyRow,
+                std::span(result.data(), static_cast<std::size_t>(result.size())));
 }
 
 // x − x is 0 for a finite x and NaN for any other, and a sum is the fastest loop that Eigen has.

@@ -16,7 +16,7 @@ class Product final : public RowByRow {
                  bias ? std::vector{left, right, *bias} : std::vector{left, right}),
         rightIsIdentity_(rightIsIdentity) {}
 
-  void forward(std::span<const MatrixView> operands, Matrix& result) const override {
+  [[gnu::flatten]] void forward(std::span<const MatrixView> operands, Matrix& result) const override {
     fill(operands, 0, shape().rows.size, result.data());
   }
 
