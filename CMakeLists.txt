@@ -23,7 +23,7 @@ if(ATTENTION_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(EMSCRIPTEN)
-  # Eigen vectorises through the SSE intrinsics, and its products overflow the default 64 KB stack.
+  # Eigen vectorises through the SSE intrinsics, and keeps scratch space on the stack, past the default 64 KB.
   add_compile_options(-fwasm-exceptions -msimd128 -msse4.2 $<$<CONFIG:MinSizeRel>:-Oz>)
   add_link_options(-fwasm-exceptions -sSTACK_SIZE=1MB -sALLOW_MEMORY_GROWTH)
 endif()

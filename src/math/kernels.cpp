@@ -9,29 +9,29 @@
 namespace attention::kernels {
 namespace {
 
-using Rows = Eigen::Map<const Matrix, Eigen::Unaligned, Eigen::OuterStride<>>;
-
 bool isTransposed(const MatrixView& view) { return view.innerStride() != 1; }
-
-/// The rows as they lie in memory. Eigen vectorises only where the type says that they are contiguous.
-Rows storedRows(const MatrixView& view) {
-  if (isTransposed(view)) return {view.data(), view.cols(), view.rows(), Eigen::OuterStride<>(view.innerStride())};
-  return {view.data(), view.rows(), view.cols(), Eigen::OuterStride<>(view.outerStride())};
-}
 
 /// Eigen's own resize costs a division even when nothing changes.
 void fit(Matrix& matrix, Index rows, Index columns) {
   if (matrix.rows() != rows || matrix.cols() != columns) matrix.resize(rows, columns);
 }
 
-/// The side of a square of the result that is summed in registers.
+/// The side of a square of the result that is summed in registers. In WebAssembly this is twice as fast as Eigen's
+/// product.
 constexpr Index kTile = 4;
-/// Up to this many cells, the right operand stays in cache, and Eigen's packing of it costs more than it saves.
+/// Up to this many cells, the right factor stays in cache as it is. A larger one is copied a few columns at a time.
 constexpr Index kMostUnpacked = Index{128} * 128;
+constexpr Index kPanelColumns = 16;
+
+/// Where a product goes, and how far apart its rows are.
+struct Target {
+  double* cells;
+  Index rowStride;
+};
 
 /// `kRows` rows of the result, from `row`. The last tile overlaps its neighbour, so that none is partial.
 template <Index kRows, bool kLeftIsTransposed, bool kRightIsTransposed>
-void multiplyRows(const MatrixView& left, const MatrixView& right, Index row, double* result) {
+void multiplyRows(const MatrixView& left, const MatrixView& right, Index row, Target result) {
   const Index depth = left.cols();
   const Index columns = right.cols();
   const Index leftDown = kLeftIsTransposed ? 1 : left.outerStride();
@@ -40,7 +40,7 @@ void multiplyRows(const MatrixView& left, const MatrixView& right, Index row, do
   const Index rightAcross = kRightIsTransposed ? right.innerStride() : 1;
   const double* const a = left.data() + (row * leftDown);
   const double* const rightCells = right.data();
-  double* const cells = result + (row * columns);
+  double* const cells = result.cells + (row * result.rowStride);
   const auto pairAt = [&](const double* first) {
     return kRightIsTransposed ? Pair{first[0], first[rightAcross]} : load(first);
   };
@@ -61,48 +61,67 @@ void multiplyRows(const MatrixView& left, const MatrixView& right, Index row, do
     addTerm(0, true);
     for (Index term = 1; term < depth; ++term) addTerm(term, false);
     for (Index line = 0; line < kRows; ++line) {
-      store(sums[line][0], cells + (line * columns) + column);
-      store(sums[line][1], cells + (line * columns) + column + 2);
+      store(sums[line][0], cells + (line * result.rowStride) + column);
+      store(sums[line][1], cells + (line * result.rowStride) + column + 2);
     }
   }
 }
 
-/// For a result of at least one tile.
+/// For a result at least a tile wide, and at most one row short of a tile.
 template <bool kLeftIsTransposed, bool kRightIsTransposed>
-void multiplyInTiles(const MatrixView& left, const MatrixView& right, double* result) {
+void multiplyInTiles(const MatrixView& left, const MatrixView& right, Target result) {
   const Index rows = left.rows();
   for (Index row = 0; row + kTile <= rows; row += kTile)
     multiplyRows<kTile, kLeftIsTransposed, kRightIsTransposed>(left, right, row, result);
-  if (rows % kTile != 0) multiplyRows<kTile - 1, kLeftIsTransposed, kRightIsTransposed>(left, right, rows - (kTile - 1), result);
+  if (rows % kTile != 0)
+    multiplyRows<kTile - 1, kLeftIsTransposed, kRightIsTransposed>(left, right, rows - (kTile - 1), result);
 }
 
-// Not inlined, so that small products do not pay for its stack frame.
-[[gnu::noinline]] void multiplyWithEigen(const MatrixView& left, const MatrixView& right, double* cells) {
-  Eigen::Map<Matrix> result(cells, left.rows(), right.cols());
-  if (!isTransposed(left) && !isTransposed(right)) {
-    result.noalias() = storedRows(left) * storedRows(right);
-  } else if (!isTransposed(left)) {
-    result.noalias() = storedRows(left) * storedRows(right).transpose();
-  } else if (!isTransposed(right)) {
-    result.noalias() = storedRows(left).transpose() * storedRows(right);
-  } else {
-    multiply(viewOf(Matrix(left)), right, cells);
-  }
-}
-
-}  // namespace
-
-void multiply(const MatrixView& left, const MatrixView& right, double* result) {
-  if (left.rows() < kTile || right.cols() < kTile || right.size() > kMostUnpacked || (isTransposed(left) && isTransposed(right))) {
-    multiplyWithEigen(left, right, result);
-    return;
-  }
+/// At most one factor may be transposed. With its strides known, each case is a tenth faster.
+void multiplyInCache(const MatrixView& left, const MatrixView& right, Target result) {
   if (isTransposed(right)) {
     multiplyInTiles<false, true>(left, right, result);
   } else if (isTransposed(left)) {
     multiplyInTiles<true, false>(left, right, result);
   } else {
     multiplyInTiles<false, false>(left, right, result);
+  }
+}
+
+void multiplyInPanels(const MatrixView& left, const MatrixView& right, double* result) {
+  const Matrix rows = isTransposed(left) ? Matrix(left) : Matrix();
+  const Index width = std::min(kPanelColumns, right.cols());
+  Matrix panel(right.rows(), width);
+  for (Index next = 0; next < right.cols(); next += width) {
+    const Index column = std::min(next, right.cols() - width);
+    panel = right.middleCols(column, width);
+    multiplyInCache(isTransposed(left) ? viewOf(rows) : left, viewOf(panel), {result + column, right.cols()});
+  }
+}
+
+/// Reads the right factor in the order that it is stored, as decoding one token needs.
+void multiplyRowByRow(const MatrixView& left, const MatrixView& right, double* result) {
+  const auto width = static_cast<std::size_t>(right.cols());
+  for (Index row = 0; row < left.rows(); ++row, result += width) {
+    std::fill_n(result, width, 0.0);
+    for (Index term = 0; term < left.cols(); ++term) {
+      addScaled({right.data() + (term * right.outerStride()), width}, left(row, term), result);
+    }
+  }
+}
+
+}  // namespace
+
+void multiply(const MatrixView& left, const MatrixView& right, double* result) {
+  const bool hasFewRows = left.rows() < kTile - 1;
+  if (hasFewRows && !isTransposed(right)) {
+    multiplyRowByRow(left, right, result);
+  } else if (hasFewRows || right.cols() < kTile) {
+    Eigen::Map<Matrix>(result, left.rows(), right.cols()) = left.lazyProduct(right);
+  } else if (right.size() > kMostUnpacked || (isTransposed(left) && isTransposed(right))) {
+    multiplyInPanels(left, right, result);
+  } else {
+    multiplyInCache(left, right, {result, right.cols()});
   }
 }
 

@@ -9,7 +9,8 @@
 
 namespace attention {
 
-/// The passes of softmax over one row, a SIMD register at a time. Eigen's own take longer to start than short rows take.
+/// The passes of softmax over one row, a SIMD register at a time. Eigen's own take longer to start than short rows
+/// take.
 template <class Scalar>
 class SoftmaxRow {
  public:

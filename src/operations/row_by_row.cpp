@@ -5,10 +5,11 @@
 namespace attention {
 namespace {
 
-/// In multiply-adds: about 15 ms. Eigen packs the right factor again for each part, so smaller ones would cost time.
-constexpr double kWorkAtOnce = 6e7;
+/// In multiply-adds: about 15 ms. A product copies its right factor again for each part, so smaller ones would cost
+/// time.
+constexpr double kWorkAtOnce = 2e8;
 /// The slowest formulas, with a power and a sine or tanh in each cell, take as long as this many multiply-adds.
-constexpr double kWorkPerCell = 500;
+constexpr double kWorkPerCell = 1500;
 
 }  // namespace
 

@@ -57,7 +57,8 @@ Model::Model(Setup setup)
     if (!example.x) example = planExample(sentence);
     const Cost cost = example.trace.cost();
     work += cost.multiplyAdds + (kWorkPerCell * cost.cells);
-    if (work > kMostWorkPerStep) throw InputError("slow-training", "text", {{"fitting", &sentence - setup_.sentences.data()}});
+    if (work > kMostWorkPerStep)
+      throw InputError("slow-training", "text", {{"fitting", &sentence - setup_.sentences.data()}});
   }
   for (Example& example : examples_) example.trace.compute();
 }

@@ -37,6 +37,20 @@ TEST_CASE("products of every small shape, transposed or not, are the sums of the
   }
 }
 
+TEST_CASE("products too large for the cache are Eigen's") {
+  Random random(4);
+  const Matrix a = wholeNumbers(random, 1900, 1900);
+  for (int trial = 0; trial < 40; ++trial) {
+    const Index columns = trial < 8 ? random.between(9, 15) : random.between(16, 150);
+    const Index depth = (17000 / columns) + random.between(0, 9);
+    const MatrixView left = inside(a, random.between(1, 13), depth, trial % 2 == 1);
+    const MatrixView right = inside(a, depth, columns, trial % 4 > 1);
+    Matrix result(left.rows(), right.cols());
+    kernels::multiply(left, right, result.data());
+    REQUIRE((result == Matrix(left) * Matrix(right)));
+  }
+}
+
 TEST_CASE("the paired exponential agrees with the library's") {
   Random random(2);
   for (int trial = 0; trial < 20000; ++trial) {

@@ -7,7 +7,6 @@
 
 #include "attention/pipeline.hpp"
 #include "lesson/read_lesson.hpp"
-#include "math/kernels.hpp"
 #include "trace/arithmetic.hpp"
 
 namespace attention {
@@ -196,17 +195,6 @@ TEST_SUITE("edge cases") {
 
 TEST_SUITE("the build") {
   TEST_CASE("Eigen vectorises") { CHECK(std::string(Eigen::SimdInstructionSetsInUse()) != "None"); }
-
-  TEST_CASE("products have the stack that they need") {
-    // Eigen keeps up to 128 KB of each operand on the stack, which is past WebAssembly's default.
-    for (const Index size : {96, 120, 200}) {
-      const Matrix twos = Matrix::Constant(size, size, 2);
-      Matrix result(size, size);
-      kernels::multiply(viewOf(twos), viewOf(twos), result.data());
-      CHECK(result.minCoeff() == static_cast<double>(4 * size));
-      CHECK(result.maxCoeff() == static_cast<double>(4 * size));
-    }
-  }
 }
 
 }  // namespace

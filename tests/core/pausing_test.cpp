@@ -19,9 +19,9 @@ GivenPtr wholeNumbers(const char* path, Random& random, Index rows, Index column
 TEST_CASE("large steps are computed in parts that leave no row out") {
   Random random(1);
   Lesson lesson;
-  lesson.x = wholeNumbers("x", random, 131, 1000);
+  lesson.x = wholeNumbers("x", random, 135, 1000);
   lesson.query = lesson.key = {wholeNumbers("wq", random, 1000, 2)};
-  lesson.value = {wholeNumbers("wv", random, 1000, 470), given("bv", Matrix::Constant(1, 470, 5), 1)};
+  lesson.value = {wholeNumbers("wv", random, 1000, 1500), given("bv", Matrix::Constant(1, 1500, 5), 1)};
   lesson.positions = Positions::Sinusoidal;
   Trace trace = plan(lesson);
   std::size_t parts = 1;
