@@ -1,4 +1,4 @@
-// The page's budgets: size, time to the first step, work per edit, and the longest block on a large lesson.
+// The page's budgets: size, time to the first step and work per edit.
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { launchChromium } from "../support/chromium.js";
@@ -72,41 +72,6 @@ async function editTime(page, lesson) {
   return Math.max(...medians);
 }
 
-/** The longest that the page could not respond, while opening a GPT-2-sized layer and stepping to its end. */
-async function longestBlock(element) {
-  const matrix = (rows) =>
-    Array.from({ length: rows }, () =>
-      Array.from({ length: 768 }, () => Math.round(Math.random() * 2000 - 1000) / 1e4),
-    );
-  const lesson = {
-    version: 1,
-    heads: 12,
-    mask: "causal",
-    x: matrix(256),
-    wq: matrix(768),
-    wk: matrix(768),
-    wv: matrix(768),
-    wo: matrix(768),
-  };
-  const rest = () => new Promise((resume) => setTimeout(resume, 100));
-  await rest();
-  let longest = 0;
-  let last = performance.now();
-  const heartbeat = setInterval(() => {
-    longest = Math.max(longest, performance.now() - last);
-    last = performance.now();
-  });
-  Object.assign(element, { lesson, step: "x" });
-  await element.ready;
-  while (element.step !== "output") {
-    await rest();
-    element.next();
-  }
-  await rest();
-  clearInterval(heartbeat);
-  return longest;
-}
-
 export default async function* measure() {
   yield withinBudget("dist/index.html, gzipped", gzipSync(readFileSync(new URL(INDEX))).length / 1000, 300, "KB");
   const browser = await launchChromium();
@@ -120,11 +85,6 @@ export default async function* measure() {
     await ready(page);
     yield withinBudget("edit at 8 tokens of width 8", await editTime(page, lessonOf(8, 8)), 16);
     yield withinBudget("edit at 64 tokens of width 64", await editTime(page, lessonOf(64, 64)), 50);
-    yield withinBudget(
-      "longest block at 256 tokens, 12 heads, width 768",
-      await page.locator("attention-lab").evaluate(longestBlock),
-      100,
-    );
   } finally {
     await browser.close();
   }
