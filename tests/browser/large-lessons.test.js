@@ -54,6 +54,12 @@ test("a long sum opens a part at a time, and reaches every term", async (t) => {
   assert.deepEqual(await terms(), x[0].slice(64, 128));
 });
 
+test("on a projector the result stays beside its operands", async (t) => {
+  const page = await lab(t, "gpt2-head", "masked");
+  const boxes = await Promise.all(["scaled", "mask", "masked"].map((step) => cell(page, step, 1, 0).boundingBox()));
+  assert.equal(new Set(boxes.map(({ y }) => Math.round(y))).size, 1);
+});
+
 for (const [name, policy, workers] of [
   ["in a worker", "", 1],
   ["on the page, where a policy forbids workers", "worker-src 'none'", 0],

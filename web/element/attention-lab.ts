@@ -238,10 +238,8 @@ export class AttentionLab extends LitElement {
       this.renderRoot.querySelector<HTMLElement>(part),
     );
     if (!controller || !scroller || !content) return;
-    const { isNarrow, isWide } = controller;
+    if (controller.width !== this.offsetWidth) requestAnimationFrame(() => this.requestUpdate());
     controller.width = this.offsetWidth;
-    if (controller.isNarrow !== isNarrow || controller.isWide !== isWide)
-      requestAnimationFrame(() => this.requestUpdate());
     controller.emit("attention-resize", {
       height: this.offsetHeight - scroller.offsetHeight + content.offsetHeight + 1,
     });

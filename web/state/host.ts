@@ -58,6 +58,8 @@ export interface Host {
   readonly isReadOnly: boolean;
   /** Keeps this element's drafts apart from others'. */
   readonly draftScope: string;
+  /** In pixels. */
+  readonly width: number;
   readonly isNarrow: boolean;
   /** Whether there is room for two columns. */
   readonly isWide: boolean;

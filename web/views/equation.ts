@@ -28,10 +28,10 @@ function operandsToShow(lab: Lab, { operands }: Equation): Equation["operands"] 
   return operands.slice(start, start + 2).map((operand, place) => (place ? operand : { ...operand, sign: "" }));
 }
 
-function termsOf(lab: Lab): Term[] {
+function termsOf(lab: Lab, operandColumns?: number): Term[] {
   const { equation } = lab;
   const shown = operandsToShow(lab, equation);
-  const terms: Term[] = shown.map(({ sign, figure }) => ({ sign, window: windowOf(lab, figure) }));
+  const terms: Term[] = shown.map(({ sign, figure }) => ({ sign, window: windowOf(lab, figure, operandColumns) }));
   const last = terms.at(-1);
   const omitted = equation.operands.length - shown.length;
   if (last && omitted) last.caption = MATRIX.moreMatrices(omitted);
@@ -69,17 +69,33 @@ function largestSize({ trace, cursor, host }: Lab, terms: Term[]): number {
 /** What fits on one line beside the picture, in ems of the smallest readable size. */
 const ROOM_BESIDE_PICTURE = 66;
 
+/** The smallest readable size in pixels, and how many such ems the widest screen holds, since text grows with it. */
+const SMALLEST = { pixels: 13.5, mostEms: 92, marginEms: 5 };
+
+const widthOf = (lab: Lab, terms: Term[]) =>
+  terms.reduce((sum, { sign, window }) => sum + measure(lab, window).whole + Math.max(SIGN_EM, sign.length * 0.9), 0);
+
+/** A result on a second line would be off a projector's screen, so operands give up columns if that keeps it on the first. */
+function fittedTerms(lab: Lab): Term[] {
+  const room = Math.min(lab.host.width / SMALLEST.pixels - SMALLEST.marginEms, SMALLEST.mostEms);
+  const whole = termsOf(lab);
+  if (!lab.host.isWide || !lab.equation.result || widthOf(lab, whole) <= room) return whole;
+  for (const columns of [5, 4, 3]) {
+    const terms = termsOf(lab, columns);
+    if (widthOf(lab, terms) <= room) return terms;
+  }
+  return whole;
+}
+
 export function equationView(lab: Lab): { view: unknown; needsFullWidth: boolean } {
-  const terms = termsOf(lab);
-  const width = terms.reduce(
-    (sum, { sign, window }) => sum + measure(lab, window).whole + Math.max(SIGN_EM, sign.length * 0.9),
-    0,
-  );
+  const terms = fittedTerms(lab);
+  const width = widthOf(lab, terms);
   const parts = terms.map(
     ({ sign, window, caption }, index) => html`<div class="term ${window.inBaseline ? "baseline" : ""}">
       ${sign ? html`<span class="sign">${sign}</span>` : nothing}
       ${keyed(window.figure.key, matrixView(lab, window, index, caption))}</div>`,
   );
-  const view = html`<div class="equation" .style=${`--width:${width.toFixed(1)};--largest:${largestSize(lab, terms).toFixed(2)}em`}>${parts}</div>`;
+  const isLevel = terms.every(({ window }) => window.rows === terms[0]?.window.rows);
+  const view = html`<div class="equation ${isLevel ? "level" : ""}" .style=${`--width:${width.toFixed(1)};--largest:${largestSize(lab, terms).toFixed(2)}em`}>${parts}</div>`;
   return { view, needsFullWidth: width > ROOM_BESIDE_PICTURE };
 }

@@ -29,7 +29,8 @@ function slide(start: number, length: number, size: number, wanted: number[]): n
   return nearest < kept ? nearest : nearest - length + 1;
 }
 
-export function windowOf(lab: Lab, figure: Figure): Window {
+/** With `squeezedTo`, it shows no more columns than that. */
+export function windowOf(lab: Lab, figure: Figure, squeezedTo = Infinity): Window {
   const inBaseline = figure.trace !== lab.trace;
   const isSelectedSide = figure.trace === lab.selectedTrace;
   const selected = isSelectedSide ? figure.placeOf(lab.cursor.selected) : undefined;
@@ -42,10 +43,11 @@ export function windowOf(lab: Lab, figure: Figure): Window {
   const isCrowded = lab.host.isNarrow || lab.equation.operands.length > 1 || lab.comparison.current !== undefined;
   const partColumns = isCrowded ? PART.crowdedColumns : PART.columns;
   const rows = figure.rows.size > WHOLE.rows ? PART.rows : figure.rows.size;
-  const columns = figure.columns.size > mostColumns ? partColumns : figure.columns.size;
+  const columns = Math.min(squeezedTo, figure.columns.size > mostColumns ? partColumns : figure.columns.size);
   const wanted = selected ? [selected] : operands;
   // A baseline has the same key as the matrix that it is compared with, so their windows move together.
-  const before = lab.windows.get(figure.key) ?? { row: 0, column: 0 };
+  const key = `${figure.key} ${columns}`;
+  const before = lab.windows.get(key) ?? { row: 0, column: 0 };
   const first = {
     row: slide(
       before.row,
@@ -60,7 +62,7 @@ export function windowOf(lab: Lab, figure: Figure): Window {
       wanted.map(({ column }) => column),
     ),
   };
-  if (isSelectedSide) lab.windows.set(figure.key, first);
+  if (isSelectedSide) lab.windows.set(key, first);
   const cells = figure.cells(lab.host.preferences.decimals, first, rows, columns);
   const isWhole = rows === figure.rows.size && columns === figure.columns.size;
   return { figure, inBaseline, first, cells, rows, columns, isWhole, selected, operands };
