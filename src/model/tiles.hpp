@@ -12,7 +12,7 @@ namespace attention::model::tiles {
 
 inline constexpr int kPanelWidth = 2 * simd::kLanes;
 /// About how many weights stay in the processor's cache while every row is multiplied by them.
-inline constexpr Index kStripCells = 96 * 1024;
+inline constexpr Index kStripCells = Index{96} * 1024;
 
 constexpr Index paddedColumns(Index columns) { return blocksFor(columns, kPanelWidth) * kPanelWidth; }
 
