@@ -20,12 +20,19 @@ export function atOnce<Result>(work: Work<Result>): Result {
 /** Lets the page draw and respond whenever a slice of time has gone. Short work finishes with no pause. */
 export async function withPauses<Result>(work: Work<Result>, signal?: AbortSignal): Promise<Result> {
   let sliceStart = performance.now();
+  let hasPaused = false;
   for (;;) {
     // Thrown inside, so that the work can clean up.
     const { done, value } = signal?.aborted ? work.throw(signal.reason) : work.next(true);
-    if (done) return value;
-    if (!value && performance.now() - sliceStart < SLICE_MS) continue;
+    const isDue = performance.now() - sliceStart >= SLICE_MS;
+    if (done) {
+      // What follows long work is usually a slow render, which should not share a task with it.
+      if (isDue || hasPaused) await nextTask();
+      return value;
+    }
+    if (!value && !isDue) continue;
     await (value ?? nextTask());
+    hasPaused = true;
     sliceStart = performance.now();
   }
 }

@@ -182,7 +182,7 @@ export class AttentionLab extends LitElement {
 
   protected override scheduleUpdate(): Promise<unknown> | undefined {
     const update = () => void super.scheduleUpdate();
-    return this.#controller?.lab?.wake()?.then(update, update) ?? update();
+    return this.#controller?.lab?.prepare()?.then(update, update) ?? update();
   }
 
   protected override willUpdate(changed: PropertyValues): void {
