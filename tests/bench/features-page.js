@@ -1,4 +1,4 @@
-// Runs in the page: lessons at the limits, and a reader who tries every feature on them.
+// Runs in the page: lessons from small to the limits, and a reader who tries every feature on them.
 const random = () => Math.random() * 2 - 1;
 const CELLS = {
   float32: () => Math.fround(random() / 10),
@@ -15,6 +15,9 @@ function layer(tokens, width, inner, kind) {
 }
 
 const LESSONS = {
+  "3 tokens of width 4": () => layer(3, 4, 4, "whole"),
+  "12 tokens of width 16": () => layer(12, 16, 16, "decimals"),
+  "120 tokens of width 160": () => layer(120, 160, 160, "decimals"),
   "a GPT-2 head": () => layer(256, 768, 64, "float32"),
   "a GPT-2 layer": () => ({ ...layer(256, 768, 768, "decimals"), heads: 12, wo: matrix(768, 768, "decimals") }),
   "the most numbers": () => ({
@@ -45,12 +48,13 @@ const LESSONS = {
 
 window.lessonNames = Object.keys(LESSONS);
 
-/** The longest time for which the page could not respond, by action. */
-window.longestBlocks = async (name, wanted = "") => {
+/** By feature, the longest that the page could not respond, and that one action took to finish. */
+window.tryFeatures = async (name, wanted = "") => {
   const element = document.querySelector("attention-lab");
   const root = element.shadowRoot;
   const rest = () => new Promise((resume) => setTimeout(resume, 40));
   const blocks = {};
+  const waits = {};
   let action;
   let last;
   const heartbeat = setInterval(() => {
@@ -61,9 +65,11 @@ window.longestBlocks = async (name, wanted = "") => {
   async function act(label, start) {
     await rest();
     action = label;
+    const started = performance.now();
     await start();
     do {
       await element.ready;
+      waits[label] = Math.max(waits[label] ?? 0, performance.now() - started);
       await rest();
     } while (!root.querySelector(".busy").hidden);
     action = undefined;
@@ -98,10 +104,8 @@ window.longestBlocks = async (name, wanted = "") => {
       await press("undo", "Undo");
       await press("resizing", "Remove the token", "Remove the last dimension", "Reset");
       await goTo("masked");
-      await act(
-        "masking",
-        () => root.querySelector("td button")?.click() ?? type(root.querySelector("td input") ?? document.body, "-inf"),
-      );
+      const maskCell = root.querySelector("td button, td input");
+      await act("masking", () => (maskCell.localName === "button" ? maskCell.click() : type(maskCell, "-inf")));
       await press("comparing", "Show changes");
       await goTo("output");
       await press("comparing", "Show changes", "Reset");
@@ -147,5 +151,5 @@ window.longestBlocks = async (name, wanted = "") => {
   await act("opening", () => Object.assign(element, { lesson, step: "x" }));
   for (const [use, run] of Object.entries(uses)) if (use.match(wanted)) await run();
   clearInterval(heartbeat);
-  return blocks;
+  return { blocks, waits };
 };
