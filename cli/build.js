@@ -1,6 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
-import { lessonPage, load, wholeText } from "../dist/pages.js";
+import { isPanel, lessonPage, load, wholeText } from "../dist/pages.js";
 
 const REASONS = {
   ENOENT: "There is no such file or folder.",
@@ -32,7 +32,7 @@ export async function build(input, { output, step, readonly }) {
   const page = about(input, () => {
     const lesson = core.parseLesson(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(input)));
     const trace = core.run(lesson);
-    if (step !== undefined && !trace.find(step)) {
+    if (step !== undefined && !isPanel(step) && !trace.find(step)) {
       throw new Error(
         `It has no step "${step}". Its steps are ${[...new Set(trace.steps.map(({ id }) => id))].join(", ")}.`,
       );

@@ -28,6 +28,15 @@ std::optional<Whole> wholeRoot(Whole square) {
 
 }  // namespace
 
+double Fraction::value() const {
+  constexpr Whole kExactInDouble = Whole{1} << 53;
+  if (std::abs(numerator) <= kExactInDouble && denominator <= kExactInDouble) {
+    return static_cast<double>(numerator) / static_cast<double>(denominator);
+  }
+  // As doubles, the two would each be rounded before their quotient is.
+  return static_cast<double>(static_cast<long double>(numerator) / static_cast<long double>(denominator));
+}
+
 std::string Fraction::text() const {
   return denominator == 1 ? std::to_string(numerator) : std::to_string(numerator) + "/" + std::to_string(denominator);
 }

@@ -12,7 +12,7 @@ struct Fraction {
   std::int64_t denominator = 1;
 
   bool operator==(const Fraction&) const = default;
-  [[nodiscard]] double value() const { return static_cast<double>(numerator) / static_cast<double>(denominator); }
+  [[nodiscard]] double value() const;
   [[nodiscard]] std::string text() const;
 };
 

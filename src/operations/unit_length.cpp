@@ -10,7 +10,7 @@ constexpr double kLeastLength = 1e-12;
 
 /// `numerator` over the length in operand 1, or 0 for a row that has none.
 auto perLength(const auto& at, Cell cell, auto numerator) {
-  return at.value(1, cell) < kLeastLength ? at.number(0) : std::move(numerator) / at(1, cell);
+  return abs(at.value(1, cell)) < kLeastLength ? at.number(0) : std::move(numerator) / at(1, cell);
 }
 
 struct RowLengths {

@@ -39,6 +39,7 @@ test("wrong usage is named", () => {
 
 test("build writes a page, and replaces only a file named with -o", () => {
   save("mine.json", `\uFEFF${LESSON}\r\n`);
+  assert.equal(run("build", "mine.json", "--step", "recap", "-o", "recap.html").stdout, "Wrote recap.html\n");
   assert.equal(run("build", "mine.json", "--step", "weights", "--readonly").stdout, "Wrote mine.html\n");
   assert.match(read("mine.html"), /<title>Mine<\/title>.*<attention-lab [^>]*step="weights" readonly/s);
   refuses(["build", "mine.json"], 1, /mine\.html: .*exists already/);

@@ -290,3 +290,9 @@ test("values that are added up without their weights are recognised", () => {
   const values = Array(3).fill(["4", "0"]);
   assert.equal(core.diagnose(lesson, { step: "output", values }).mistakes[0].id, "values-unweighted");
 });
+
+test("leaving exp out of softmax is named when the scores add up to less than 0", () => {
+  const lesson = { version: 1, q: [[1]], k: [[-1], [-3], [-4]], v: [[1], [2], [3]] };
+  const { mistakes } = core.diagnose(lesson, { step: "weights", values: [["1/8", "3/8", "4/8"]] });
+  assert.equal(mistakes[0]?.id, "softmax-without-exp");
+});

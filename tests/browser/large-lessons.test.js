@@ -26,12 +26,34 @@ async function paste(page, text) {
   }, text);
 }
 
+const filled = (rows, columns, value) => Array(rows).fill(Array(columns).fill(value));
+
+// Every weight is 1/64, and row r of V is all 1024·r / 1024, so each output is 512 times the mean of 0 to 63.
+const SLOW_FRACTIONS = {
+  version: 1,
+  x: Array.from({ length: 64 }, (_, row) => Array(1024).fill(row)),
+  wq: filled(1024, 2, 0),
+  wk: filled(1024, 2, 1),
+  wv: filled(1024, 512, 1 / 1024),
+  wo: filled(512, 2, 1),
+};
+
+test("an element that is removed while it looks for a fraction comes to rest", { timeout: 60_000 }, async (t) => {
+  const page = await lab(t, SLOW_FRACTIONS, "x");
+  const element = await page.locator("attention-lab").elementHandle();
+  await element.evaluate(async (lab) => {
+    lab.step = "output";
+    await lab.updateComplete;
+    lab.remove();
+    await lab.ready;
+    document.body.append(lab);
+    await lab.ready;
+  });
+  assert.match(await arithmetic(page), /=16128$/);
+});
+
 test("a fraction that takes long to find arrives, on screen and in an export", async (t) => {
-  // Every weight is 1/64, and row r of V is all 1024·r / 1024, so each output is 512 times the mean of 0 to 63.
-  const x = Array.from({ length: 64 }, (_, row) => Array(1024).fill(row));
-  const filled = (rows, columns, value) => Array(rows).fill(Array(columns).fill(value));
-  const weights = { wq: filled(1024, 2, 0), wk: filled(1024, 2, 1), wv: filled(1024, 512, 1 / 1024) };
-  const lesson = { version: 1, x, ...weights, wo: filled(512, 2, 1) };
+  const lesson = SLOW_FRACTIONS;
   assert.match(await arithmetic(await lab(t, lesson, "output")), /=16128$/);
 
   const page = await lab(t, lesson, "x");

@@ -100,6 +100,10 @@ TEST_SUITE("numbers") {
     }
   }
 
+  TEST_CASE("keep their last digit where a fraction is too long for doubles") {
+    CHECK(shown({30946.772071042462, typedDecimal(30946.772071042462)}, 12) == "30946.772071042462");
+  }
+
   TEST_CASE("are read as people type them") {
     for (const auto* text : {"-0.5", "−0.5", "–.5", "-0,5", " -1/2\t", "1 / -2", "-5e-1", "-0.05E+1", "-1.5/3"}) {
       CHECK_MESSAGE(reading(text) == "-1/2", std::string(text));

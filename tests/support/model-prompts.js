@@ -3,7 +3,7 @@ const STORY =
   "One night in November the lamp went out, and she had to guide a fishing boat home with a bell and a lantern. ";
 
 /** Text that does not repeat exactly. */
-export const longText = (paragraphs) =>
+const longText = (paragraphs) =>
   Array.from({ length: paragraphs }, (_, index) => `Chapter ${index + 1}. ${STORY}`).join("\n");
 
 /** Varied prompts on which real checkpoints are held to transformers. */

@@ -10,6 +10,8 @@ export type Work<Result = void> = Generator<Pause, Result, true | undefined>;
 
 export const nextTask = () => new Promise((resume) => setTimeout(resume));
 
+const abortOf = (signal?: AbortSignal) => new Promise((resume) => signal?.addEventListener("abort", resume));
+
 export function atOnce<Result>(work: Work<Result>): Result {
   for (;;) {
     const { done, value } = work.next();
@@ -31,7 +33,7 @@ export async function withPauses<Result>(work: Work<Result>, signal?: AbortSigna
       return value;
     }
     if (!value && !isDue) continue;
-    await (value ?? nextTask());
+    await (value ? Promise.race([value, abortOf(signal)]) : nextTask());
     hasPaused = true;
     sliceStart = performance.now();
   }

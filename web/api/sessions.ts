@@ -46,9 +46,11 @@ export class Sessions {
     let total = outline.steps.reduce((sum, step) => sum + step.numbers, 0);
     const newest = { session, numbers: total };
     for (const { numbers } of this.#open.values()) total += numbers;
-    for (const [oldest, { numbers }] of this.#open) {
+    for (const [oldest, { session: other, numbers }] of this.#open) {
       const { size } = this.#open;
       if (size <= ALWAYS_KEPT || (size < MOST_SESSIONS && total <= MOST_NUMBERS)) break;
+      // A page is waiting for its fractions, and would only start on them again.
+      if (other.isBehind()) continue;
       total -= numbers;
       this.release(oldest);
     }

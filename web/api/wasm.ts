@@ -1,4 +1,4 @@
-// The one module that touches WebAssembly.
+// Starts the core, and reads its replies.
 import { Decoder } from "#lzma/decoder.js";
 import { InputBuffer, OutputBuffer } from "#lzma/streams.js";
 import createModule, { type MainModule as BoundModule, type Session as BoundSession } from "#wasm/core.js";

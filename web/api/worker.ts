@@ -36,15 +36,16 @@ function serve(create: Create, start: typeof startModule, run: typeof make): voi
 }
 
 const ask = <Answer>(worker: Worker, question: unknown, transfer: Transferable[] = []) =>
-  new Promise<Answer>((resolve, reject) => {
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = (event) => {
-      event.preventDefault();
-      worker.terminate();
-      reject(new Error(event.message));
-    };
-    worker.postMessage(question, transfer);
-  });
+  awaited(
+    new Promise<Answer | Error>((resolve) => {
+      worker.onmessage = ({ data }) => resolve(data);
+      worker.onerror = (event) => {
+        event.preventDefault();
+        resolve(new Error(event.message));
+      };
+      worker.postMessage(question, transfer);
+    }),
+  );
 
 /** `isLong` says whether the call could block a page. Its packed inputs may be used up. */
 export type LongCall = (isLong: boolean, ...call: Call) => Work<Outcome>;
@@ -53,32 +54,45 @@ export function longCalls(module: unknown, create: Create, compiled: WebAssembly
   let script: string | undefined;
   let idle: Worker | undefined;
 
-  async function start(): Promise<Worker> {
-    const source = `(${serve})(${create},${startModule},${make})`;
-    script ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    const worker = new Worker(script);
-    await ask(worker, compiled);
-    return worker;
+  function start(): Worker | undefined {
+    try {
+      script ??= URL.createObjectURL(
+        new Blob([`(${serve})(${create},${startModule},${make})`], { type: "text/javascript" }),
+      );
+      return new Worker(script);
+    } catch {
+      return undefined;
+    }
   }
 
-  async function inWorker(call: Call): Promise<Outcome> {
-    const ready = idle;
-    idle = undefined;
-    // Some course pages forbid workers, and there a page that blocks is better than a refusal.
-    const worker = ready ?? (await start().catch(() => undefined));
-    if (!worker) return make(module, call);
-    const packed = call.flatMap((input) => (input as { numbers?: Float64Array }).numbers?.buffer ?? []);
-    const outcome = await ask<Outcome>(worker, call, packed as Transferable[]);
-    (idle as Worker | undefined)?.terminate();
+  function keepForNextCall(worker: Worker): void {
+    idle?.terminate();
     idle = worker;
     setTimeout(() => {
       idle?.terminate();
       idle = undefined;
     }, IDLE_MS);
-    return outcome;
   }
 
+  /** Gives nothing where the page forbids workers. */
+  function* inWorker(call: Call): Work<Outcome | undefined> {
+    const isReady = idle !== undefined;
+    const worker = idle ?? start();
+    idle = undefined;
+    try {
+      if (!worker || (!isReady && (yield* ask(worker, compiled)))) return undefined;
+      const packed = call.flatMap((input) => (input as { numbers?: Float64Array }).numbers?.buffer ?? []);
+      const outcome = yield* ask<Outcome>(worker, call, packed as Transferable[]);
+      if (outcome instanceof Error) throw outcome;
+      keepForNextCall(worker);
+      return outcome;
+    } finally {
+      if (worker !== idle) worker?.terminate();
+    }
+  }
+
+  // Without a worker, a page that blocks is better than a refusal.
   return function* (isLong, ...call) {
-    return isLong && (yield) ? yield* awaited(inWorker(call)) : make(module, call);
+    return (isLong && (yield) && (yield* inWorker(call))) || make(module, call);
   };
 }

@@ -1,4 +1,4 @@
-import { html } from "lit";
+import { html, noChange } from "lit";
 import { live } from "lit/directives/live.js";
 import { differences, withDifferences, withValue } from "../editing/differences.ts";
 import { withDirectInputs } from "../editing/direct.ts";
@@ -13,7 +13,7 @@ import { button, field, problem, textOf } from "../views/widgets.ts";
 import { EDIT } from "../wording/dialogs.ts";
 import { CONTROLS, FRAME } from "../wording/lab.ts";
 import { shortName } from "../wording/steps.ts";
-import { messageOf } from "./files.ts";
+import { messageOf } from "../wording/worded-error.ts";
 import { optionsView, usesAdvancedOptions } from "./options.ts";
 import { pasteDialog } from "./paste.ts";
 
@@ -71,7 +71,7 @@ export function editDialog(lab: Lab): Dialog {
 
   const render = () => html`<div class="stack">
     <p class="hint">${EDIT.hint}</p>
-    <div class="controls bottom">${button(CONTROLS.paste, () => host.showDialog(pasteDialog(lab)))}
+    <div class="controls bottom">${button(CONTROLS.paste, () => lab.showDialog(pasteDialog))}
       ${when(lab.lesson.x, () => button(CONTROLS.direct, () => lab.edit((lesson) => withDirectInputs(host.core, lesson))))}
       ${when(lab.document.isEdited && host.shows("lessons"), () => button(EDIT.keepCopy, () => host.openLesson(lab.lessonToShare, { step: lab.cursor.page })))}</div>
     ${field(EDIT.lessonTitle, html`<input dir="auto" autocomplete="off" .value=${live(lab.lesson.title ?? "")} @input=${(event: Event) => typeInto(["title"], textOf(event) || undefined)} />`)}
@@ -81,5 +81,6 @@ export function editDialog(lab: Lab): Dialog {
     <div class="pinned">${problem(lab.refusal)}</div>
   </div>`;
 
-  return { title: EDIT.title, render };
+  // The controls are ahead of the lesson while an edit is on its way.
+  return { title: EDIT.title, render: () => (lab.document.isWaiting() ? noChange : render()) };
 }

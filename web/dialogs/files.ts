@@ -18,5 +18,3 @@ export async function openLessonFile(host: Host, file: File, text?: string): Pro
     throw error instanceof InputError ? new Error(COURSE.inFile(file.name, error.message)) : error;
   }
 }
-
-export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

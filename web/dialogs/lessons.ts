@@ -12,7 +12,8 @@ import { when } from "../views/text.ts";
 import { button, checkbox, choices, field, iconButton, problem, textOf } from "../views/widgets.ts";
 import { COURSE, FROM_SENTENCE } from "../wording/dialogs.ts";
 import { FRAME } from "../wording/lab.ts";
-import { messageOf, openLessonFile } from "./files.ts";
+import { messageOf } from "../wording/worded-error.ts";
+import { openLessonFile } from "./files.ts";
 
 export interface Tool {
   id: string;

@@ -1,7 +1,7 @@
 // The lesson's advanced options, as controls.
 import { html } from "lit";
 import type { Block, Lesson, Mask } from "../api/index.ts";
-import { type Edit, setFields } from "../editing/fields.ts";
+import { type Edit, patched, setFields } from "../editing/fields.ts";
 import { findRule, PARTS, type Part, type RuleKind, setHeads, setPart, setRule } from "../editing/options.ts";
 import type { Lab } from "../state/lab.ts";
 import { when, withSubscripts } from "../views/text.ts";
@@ -50,7 +50,7 @@ function maskFields(lab: Lab): unknown[] {
 }
 
 function blockFields(lab: Lab, block: Block): unknown[] {
-  const set = (change: Block) => lab.edit(setFields({ block: { ...block, ...change } }));
+  const set = (change: Block) => lab.edit((lesson) => patched(lesson, { block: { ...lesson.block, ...change } }));
   return [
     menu(EDIT.norm, EDIT.normKinds, block.norm ?? "pre", (norm) => set({ norm })),
     when(block.w1, () =>
@@ -65,11 +65,11 @@ export function optionsView(lab: Lab): unknown {
   const parts = (Object.entries(PARTS) as [keyof typeof PARTS, Part][])
     .filter(([, part]) => lesson.x || !part.needsEmbeddings)
     .map(([name, part]) =>
-      checkbox(withSubscripts(EDIT.parts[name]), part.isOn(lesson), (isOn) => lab.edit(setPart(part, isOn, trace))),
+      checkbox(withSubscripts(EDIT.parts[name]), part.isOn(lesson), (isOn) => lab.edit(setPart(part, isOn))),
     );
   return html`<div class="fields">
-      ${menu(EDIT.heads, divisorsOf(trace.step("q").columns.size), `${heads}`, (count) => lab.edit(setHeads(trace, Number(count), Number(count))))}
-      ${menu(EDIT.kvHeads, divisorsOf(heads), `${lesson.kvHeads ?? heads}`, (count) => lab.edit(setHeads(trace, heads, Number(count))))}
+      ${menu(EDIT.heads, divisorsOf(trace.step("q").columns.size), `${heads}`, (count) => lab.edit(setHeads({ heads: Number(count), kvHeads: Number(count) })))}
+      ${menu(EDIT.kvHeads, divisorsOf(heads), `${lesson.kvHeads ?? heads}`, (count) => lab.edit(setHeads({ kvHeads: Number(count) })))}
       ${menu(EDIT.positions, EDIT.positionKinds, lesson.positions ?? "none", (positions) => lab.edit(setFields({ positions })))}
       ${menu(EDIT.similarity, EDIT.similarityKinds, lesson.similarity ?? "dot", (similarity) => lab.edit(setFields({ similarity })))}
       ${numberField(lab, EDIT.softcap, lesson.softcap, (softcap) => setFields({ softcap }))}

@@ -19,7 +19,7 @@ import { when, withSubscripts } from "../views/text.ts";
 import { button, checkbox, choices, field, matrixText, menu, problem } from "../views/widgets.ts";
 import { PASTE } from "../wording/dialogs.ts";
 import { stepNames } from "../wording/steps.ts";
-import { messageOf } from "./files.ts";
+import { messageOf } from "../wording/worded-error.ts";
 
 type Question = keyof typeof PASTE.questions;
 
@@ -135,12 +135,8 @@ export function pasteDialog(lab: Lab, startingText = "", wasPastedInCell = false
 
   async function use(): Promise<void> {
     const { lesson } = outcome;
-    if (lesson && (await lab.edit(() => lesson))) {
-      host.showDialog(undefined);
-      lab.goTo(target.id);
-    } else {
-      outcome.failure = lab.refusal;
-    }
+    if (lesson && (await lab.editAndClose(() => lesson))) lab.goTo(target.id);
+    else outcome.failure = lab.refusal;
   }
 
   function tokensNote({ x, q }: Lesson): unknown {

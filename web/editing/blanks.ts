@@ -58,8 +58,9 @@ export const areAllBlank = (trace: Trace, step: Step, part: Part, blanks: readon
   blankCells(step, blanks, trace).filter((cell) => isIn(part, cell)).length === sizeOf(step, part);
 
 /** Makes a cell, a row or a whole step blank or, if it all is already, shows it again. */
-export function toggleBlanks(trace: Trace, step: Step, part: Part): Edit {
-  return (lesson) => {
+export function toggleBlanks({ id, head }: Step, part: Part): Edit {
+  return (lesson, trace) => {
+    const step = trace.step(id, head);
     checkCount(sizeOf(step, part));
     const kept = blankCells(step, lesson.practice, trace).filter((cell) => !isIn(part, cell));
     const added = areAllBlank(trace, step, part, lesson.practice)

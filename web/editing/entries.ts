@@ -41,8 +41,11 @@ export function entryAt(lesson: Lesson, step: Step, cell: CellAddress): Entry | 
   return field && (valueAt(lesson, [...field, ...indicesOf(step, cell)]) as Entry | undefined);
 }
 
-export function setEntry(step: Step, cell: CellAddress, entry: Entry): LongEdit {
-  return function* (lesson) {
+export function setEntry(cell: CellAddress, entry: Entry): LongEdit {
+  return function* (lesson, trace) {
+    const step = trace.step(cell.step, cell.head);
+    // Refuses a cell that an earlier edit has removed.
+    step.cell(cell.row, cell.column);
     const field = fieldOf(step);
     if (!field) return lesson;
     const isLeftOut = valueAt(lesson, field) === undefined;
@@ -64,8 +67,8 @@ export const hasOwnKeys = (lesson: Lesson) =>
   lesson.memory !== undefined ||
   (lesson.q !== undefined && (lesson.keyTokens !== undefined || lesson.q.length !== lesson.k?.length));
 
-export function setLabel(trace: Trace, axis: Axis, index: number, label: string): Edit {
-  return (lesson) => {
+export function setLabel(axis: Axis, index: number, label: string): Edit {
+  return (lesson, trace) => {
     const isKey = axis.kind === "keys" && (hasOwnKeys(lesson) || lesson.keyTokens !== undefined);
     const field = isKey ? "keyTokens" : "tokens";
     return withValue(lesson, [field], (lesson[field] ?? trace[field]).with(axis.first + index, label));

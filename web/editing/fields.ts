@@ -1,16 +1,16 @@
-import type { Lesson, LessonPatch } from "../api/index.ts";
+import type { Lesson, LessonPatch, Trace } from "../api/index.ts";
 import type { Work } from "../api/pacing.ts";
 import { withValue } from "./differences.ts";
 
 export type QuickEdit = (lesson: Lesson) => Lesson;
-/** One that may have millions of numbers to go through. */
-export type LongEdit = (lesson: Lesson) => Work<Lesson>;
-export type Edit = QuickEdit | LongEdit;
+export type LongEdit = (lesson: Lesson, trace: Trace) => Work<Lesson>;
+/** It may wait behind other edits, so it must work from what it is given, and not from what was on screen. */
+export type Edit = (lesson: Lesson, trace: Trace) => Lesson | Work<Lesson>;
 
 export const inTurn = (...edits: Edit[]): LongEdit =>
-  function* (lesson) {
+  function* (lesson, trace) {
     for (const edit of edits) {
-      const result = edit(lesson);
+      const result = edit(lesson, trace);
       lesson = Symbol.iterator in result ? yield* result : result;
     }
     return lesson;

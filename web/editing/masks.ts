@@ -1,4 +1,4 @@
-import type { CellAddress, Entry, Lesson, Mask, Step, Trace } from "../api/index.ts";
+import type { CellAddress, Entry, Lesson, Mask, Step } from "../api/index.ts";
 import { mapped, type Work } from "../api/pacing.ts";
 import { areEqual, withValue } from "./differences.ts";
 import { entriesOf, isAdditiveMask, setEntry } from "./entries.ts";
@@ -39,12 +39,12 @@ function* simplest(matrices: Entry[][][], lesson: Lesson): Work<Mask> {
 }
 
 /** Allows a masked cell, or masks an allowed one. A rule such as "causal" becomes the matrix that it stood for. */
-export function toggleMask(trace: Trace, cell: CellAddress): Edit {
-  const step = trace.step(cell.step, cell.head);
-  const entry = step.cell(cell.row, cell.column).text === "-inf" ? 0 : "-inf";
-  if (isAdditiveMask(step)) return setEntry(step, cell, entry);
-  const place = Number(step.id.split(".")[1]) - 1;
-  return function* (lesson) {
+export function toggleMask(cell: CellAddress): Edit {
+  return function* (lesson, trace) {
+    const step = trace.step(cell.step, cell.head);
+    const entry = step.cell(cell.row, cell.column).text === "-inf" ? 0 : "-inf";
+    if (isAdditiveMask(step)) return yield* setEntry(cell, entry)(lesson, trace);
+    const place = Number(step.id.split(".")[1]) - 1;
     const matrices: Entry[][][] = [];
     for (const each of trace.steps) if (each.id === step.id) matrices.push(yield* entriesOf(each, trace));
     const toggled = withValue(matrices, [cell.head ?? 0, cell.row, cell.column], entry);

@@ -67,15 +67,16 @@ export const PARTS = {
   },
 } satisfies Record<string, Part>;
 
-export const setPart = (part: Part, isOn: boolean, trace: Trace): Edit =>
-  function* (lesson) {
+export const setPart = (part: Part, isOn: boolean): Edit =>
+  function* (lesson, trace) {
     const patch = isOn ? part.on(lesson, trace) : part.off;
     return patched(lesson, Symbol.iterator in patch ? yield* patch : patch);
   };
 
 /** Keeps K and V in step with the number of heads that they serve, by dropping or repeating whole heads. */
-export function setHeads(trace: Trace, heads: number, kvHeads: number): Edit {
-  return function* (lesson) {
+export function setHeads(wanted: { heads?: number; kvHeads: number }): Edit {
+  return function* (lesson, trace) {
+    const { heads = trace.heads, kvHeads } = wanted;
     const sharing = heads / kvHeads / (trace.heads / (lesson.kvHeads ?? trace.heads));
     const counts = { heads, kvHeads: kvHeads === heads ? null : kvHeads };
     if (sharing === 1) return patched(lesson, counts);

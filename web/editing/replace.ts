@@ -61,9 +61,9 @@ export function* withMatrix(before: Lesson, trace: Trace, step: Step, replacemen
   if (isMaskStep(step)) return setMasks([yield* pastedMask(replacement)])(before);
   if (at) {
     const edits = entries.flatMap((line, down) =>
-      line.map((entry, across) => setEntry(step, { ...at, row: at.row + down, column: at.column + across }, entry)),
+      line.map((entry, across) => setEntry({ ...at, row: at.row + down, column: at.column + across }, entry)),
     );
-    return yield* inTurn(...edits)(before);
+    return yield* inTurn(...edits)(before, trace);
   }
 
   const set = TOKEN_SETS[step.id];
@@ -72,14 +72,14 @@ export function* withMatrix(before: Lesson, trace: Trace, step: Step, replacemen
   if (set && entries.length !== step.rows.size) {
     // Q and K given directly are pasted one at a time, so neither may cut the other.
     if (before.q) lesson = patched(lesson, { keyTokens: trace.keyTokens });
-    lesson = yield* setTokenCount(trace, set, entries.length)(lesson);
+    lesson = yield* setTokenCount(set, entries.length)(lesson, trace);
     if (before.q && lesson.q?.length === lesson.k?.length && !(set === "keys" && rowLabels))
       lesson = patched(lesson, { keyTokens: null });
   }
   const heads = step.id === "x" ? 1 : step.id.endsWith("q") ? trace.heads : (before.kvHeads ?? trace.heads);
   const size = (entries[0]?.length ?? 0) / heads;
   if (width && Number.isInteger(size) && size * heads !== step.columns.size) {
-    lesson = yield* setWidth(trace, width, size)(lesson);
+    lesson = yield* setWidth(width, size)(lesson, trace);
   }
   lesson = setMatrix(step, entries)(lesson);
   if (!set || !rowLabels) return lesson;

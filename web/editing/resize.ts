@@ -3,7 +3,7 @@ import type { Axis, Blank, Entry, Lesson, Mask, Matrix, Trace } from "../api/ind
 import { mapped, type Work } from "../api/pacing.ts";
 import { parsePath, valueAt, withValue } from "./differences.ts";
 import { hasOwnKeys, identity } from "./entries.ts";
-import { type Edit, type LongEdit, patched } from "./fields.ts";
+import { type LongEdit, patched } from "./fields.ts";
 import { masksOf, offsetForCache } from "./masks.ts";
 
 export type TokenSet = "queries" | "keys";
@@ -85,8 +85,8 @@ function movedBlank(blank: Blank, trace: Trace, sets: TokenSet[], resize: Resize
   return row === -1 || column === -1 ? [] : [withValue(withValue(blank, ["row"], row), ["column"], column)];
 }
 
-function resizeTokens(trace: Trace, set: TokenSet, resize: Resize): LongEdit {
-  return function* (before) {
+function resizeTokens(set: TokenSet, resize: Resize): LongEdit {
+  return function* (before, trace) {
     const sets: TokenSet[] = hasOwnKeys(before) ? [set] : ["queries", "keys"];
     const fields = (queries: string[], keys: string[]) => sets.flatMap((each) => (each === "queries" ? queries : keys));
     // A row of zeros would be an arrow with no length, so a new token points somewhere.
@@ -121,8 +121,8 @@ function resizeTokens(trace: Trace, set: TokenSet, resize: Resize): LongEdit {
   };
 }
 
-export const addToken = (trace: Trace, set: TokenSet) => resizeTokens(trace, set, append);
-export const removeToken = (trace: Trace, set: TokenSet, index: number) => resizeTokens(trace, set, removeAt(index));
+export const addToken = (set: TokenSet) => resizeTokens(set, append);
+export const removeToken = (set: TokenSet, index: number) => resizeTokens(set, removeAt(index));
 
 /** With left-out matrices written down, so that one width can change without the others. */
 function* withAllWeights(lesson: Lesson, trace: Trace): Work<Lesson> {
@@ -147,8 +147,8 @@ function* resizeEmbedding(before: Lesson, trace: Trace, resize: Resize): Work<Le
   return update(lesson, ["block.shift1", "block.shift2", "block.b2"], itemsOf(resize));
 }
 
-function resizeWidth(trace: Trace, width: Width, resize: Resize): LongEdit {
-  return function* (before) {
+function resizeWidth(width: Width, resize: Resize): LongEdit {
+  return function* (before, trace) {
     if (width === "embedding") return yield* resizeEmbedding(before, trace, resize);
     const perQueryHead = inEachPart(trace.heads, resize);
     const perKeyHead = inEachPart(before.kvHeads ?? trace.heads, resize);
@@ -171,15 +171,16 @@ export function widthOf(trace: Trace, width: Width): number {
 /** RoPE turns pairs, so queries and keys then grow and shrink by two. */
 export const widthStep = (trace: Trace, width: Width) => (width === "key" && trace.find("q.rotated") ? 2 : 1);
 
-export function addDimension(trace: Trace, width: Width): Edit {
-  return resizeWidth(trace, width, (items, fresh) => [
-    ...items,
-    ...Array.from({ length: widthStep(trace, width) }, fresh),
-  ]);
+export function addDimension(width: Width): LongEdit {
+  return (lesson, trace) =>
+    resizeWidth(width, (items, fresh) => [...items, ...Array.from({ length: widthStep(trace, width) }, fresh)])(
+      lesson,
+      trace,
+    );
 }
 
-export function removeDimension(trace: Trace, width: Width): Edit {
-  return resizeWidth(trace, width, (items) => items.slice(0, -widthStep(trace, width)));
+export function removeDimension(width: Width): LongEdit {
+  return (lesson, trace) => resizeWidth(width, (items) => items.slice(0, -widthStep(trace, width)))(lesson, trace);
 }
 
 const toLength =
@@ -187,5 +188,5 @@ const toLength =
   (items, fresh) =>
     Array.from({ length }, (_, index) => (index < items.length ? (items[index] as never) : fresh()));
 
-export const setTokenCount = (trace: Trace, set: TokenSet, count: number) => resizeTokens(trace, set, toLength(count));
-export const setWidth = (trace: Trace, width: Width, size: number) => resizeWidth(trace, width, toLength(size));
+export const setTokenCount = (set: TokenSet, count: number) => resizeTokens(set, toLength(count));
+export const setWidth = (width: Width, size: number) => resizeWidth(width, toLength(size));

@@ -85,6 +85,10 @@ export class Controller implements Host, Screen {
     return adjustsDefault && (BY_DEFAULT as Control[]).includes(control);
   }
 
+  isShowing(document: object): boolean {
+    return this.lab?.document === document;
+  }
+
   refresh(): void {
     this.#element.requestUpdate();
   }
@@ -164,12 +168,12 @@ export class Controller implements Host, Screen {
   async openGiven(wanted: Promise<string | Lesson>, options: OpenOptions): Promise<void> {
     const opening = ++this.#openings;
     const pageBefore = this.lab?.cursor.page;
-    const source = await wanted.catch((error) => {
-      if (opening === this.#openings) throw error;
-    });
-    if (source === undefined) return;
-    const lab = await this.#labOf(source);
-    if (!this.#show(lab, options, opening)) return;
+    const lab = await wanted
+      .then((source) => (opening === this.#openings ? this.#labOf(source) : undefined))
+      .catch((error) => {
+        if (opening === this.#openings) throw error;
+      });
+    if (!lab || !this.#show(lab, options, opening)) return;
     this.emit("attention-lesson", { id: lab.lessonId, lesson: lab.lesson, byReader: false });
     // The reader's place carries over to a new lesson if it can, and it is no fault if it cannot.
     if (options.step !== pageBefore) this.checkStep(lab, options.step);
@@ -207,6 +211,8 @@ export class Controller implements Host, Screen {
     this.workbench?.pause();
     lab.goTo(options.step ?? lab.cursor.page, options.head);
     Object.assign(this, { lab, origin: options.from, workbench: undefined, dialog: undefined, problem: undefined });
+    if (lab.practice.isOn)
+      this.emit("attention-exercise", { restore: (state: unknown) => lab.practice.restore(state) });
     this.refresh();
     return true;
   }

@@ -7,6 +7,7 @@ import { editDialog } from "../dialogs/edit.ts";
 import { lessonsDialog } from "../dialogs/lessons.ts";
 import { pasteDialog } from "../dialogs/paste.ts";
 import { viewDialog } from "../dialogs/view.ts";
+import { pictureView } from "../pictures/index.ts";
 import { practiceDialog } from "../practice/dialog.ts";
 import { practiceExtras } from "../practice/panel.ts";
 import { proseOf } from "../present/prose.ts";
@@ -49,7 +50,7 @@ export function headerView(host: Host, { lab, workbench, origin }: Screen): unkn
         : html`<b class="title"><bdi>${title}</bdi></b>`
     }
     ${when(origin && !workbench, () => origin && button(FRAME.returnTo(origin.title), () => host.showWorkbench(origin), { kind: "quiet" }))}
-    <span class="actions">${actions.map(([name, dialog]) => button(FRAME[name], () => lab && host.showDialog(dialog(lab))))}</span>
+    <span class="actions">${actions.map(([name, dialog]) => button(FRAME[name], () => lab?.showDialog(dialog)))}</span>
   </div>`;
 }
 
@@ -57,10 +58,8 @@ function pageView(lab: Lab): unknown {
   if (lab.cursor.page === RECAP) return recapView(lab);
   if (lab.cursor.page === COST) return costView(lab);
   const offersPaste = lab.host.shows("edit") && (lab.stage?.id === "tokens" || lab.stage?.id === "project");
-  const controls = offersPaste
-    ? [button(CONTROLS.paste, () => lab.host.showDialog(pasteDialog(lab)), { kind: "quiet" })]
-    : [];
-  return stepPageView(lab, { controls, ...practiceExtras(lab) });
+  const controls = offersPaste ? [button(CONTROLS.paste, () => lab.showDialog(pasteDialog), { kind: "quiet" })] : [];
+  return stepPageView(lab, { controls, picture: () => pictureView(lab), ...practiceExtras(lab) });
 }
 
 export function stepperView(lab: Lab, banner: unknown): unknown {

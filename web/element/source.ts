@@ -1,10 +1,10 @@
 // Where an element's lesson comes from.
 import type { Lesson } from "../api/index.ts";
-import { messageOf } from "../dialogs/files.ts";
 import { FIRST_LESSON, LESSONS } from "../lessons/index.ts";
 import type { Host } from "../state/host.ts";
 import { COURSE } from "../wording/dialogs.ts";
 import { PROBLEMS } from "../wording/lab.ts";
+import { messageOf } from "../wording/worded-error.ts";
 import type { AttentionLab } from "./attention-lab.ts";
 
 export function builtInLesson(id: string): Lesson {

@@ -18,7 +18,7 @@ export async function handleDrop(lab: Lab, dialog: Dialog | undefined, event: Dr
   const isLesson = /^\s*\{\s*"/.test(text.slice(0, 200));
   if (isLesson && lab.host.shows("lessons")) await openLessonFile(lab.host, file, text);
   else if (dialog?.acceptText) dialog.acceptText(text);
-  else lab.host.showDialog(pasteDialog(lab, text));
+  else lab.showDialog(() => pasteDialog(lab, text));
 }
 
 /** One number goes into the cell as usual. Anything more is a matrix. */
@@ -33,5 +33,5 @@ export function handlePaste(lab: Lab, event: ClipboardEvent): void {
   )
     return;
   event.preventDefault();
-  lab.host.showDialog(pasteDialog(lab, text, target.matches("td input")));
+  lab.showDialog(() => pasteDialog(lab, text, target.matches("td input")));
 }

@@ -1,9 +1,10 @@
 // A loaded model, the prompt in it, and the head being looked at.
-import { messageOf } from "../dialogs/files.ts";
+
 import { Generation, likeliest, type Prediction, type Writer } from "../generation/generation.ts";
 import type { AttentionMap, Behaviour, HeadId, HeadSurvey, Model, Result } from "../model/index.ts";
 import type { Host, Workbench } from "../state/host.ts";
 import { MODEL } from "../wording/model-page.ts";
+import { messageOf } from "../wording/worded-error.ts";
 
 const THUMBNAIL_SIDE = 16;
 /** Few enough digits for a link to hold a sentence's Q, K and V. */

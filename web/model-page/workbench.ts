@@ -1,12 +1,12 @@
 // Choosing and loading a real model. Once one is loaded, its explorer takes the screen.
 import { html, nothing } from "lit";
-import { messageOf } from "../dialogs/files.ts";
 import type { ModelInfo, ModelSource, Progress } from "../model/index.ts";
 import type { Host, Workbench } from "../state/host.ts";
 import { when } from "../views/text.ts";
 import { button, field, textOf } from "../views/widgets.ts";
 import { FRAME } from "../wording/lab.ts";
 import { MODEL } from "../wording/model-page.ts";
+import { messageOf } from "../wording/worded-error.ts";
 import { type Engine, loadEngine } from "./engine.ts";
 import { Explorer } from "./explorer.ts";
 import { approximateBadge, explorerView } from "./explorer-view.ts";

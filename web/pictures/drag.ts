@@ -27,9 +27,7 @@ const grainOf = ({ tick }: Frame) => 10 ** Math.floor(Math.log10(tick / 2));
 const snapped = (value: number, grain: number) => Number((Math.round(value / grain) * grain).toPrecision(12)) + 0;
 
 function moveTo(lab: Lab, vector: Vector, values: (number | undefined)[]): void {
-  const edits = values.flatMap((value, column) =>
-    value === undefined ? [] : setEntry(vector.figure.step, cellOf(vector, column), value),
-  );
+  const edits = values.flatMap((value, column) => (value === undefined ? [] : setEntry(cellOf(vector, column), value)));
   lab.edit(inTurn(...edits), `drag ${vector.figure.key} ${vector.row}`);
 }
 

@@ -1,7 +1,6 @@
 import { html } from "lit";
 import type { Diagnosis } from "../api/index.ts";
 import type { Work } from "../api/pacing.ts";
-import { messageOf } from "../dialogs/files.ts";
 import { inputsAsCode } from "../export/index.ts";
 import type { Lab } from "../state/lab.ts";
 import { Latest } from "../state/latest.ts";
@@ -10,6 +9,7 @@ import { button, field, matrixText, menu, problem } from "../views/widgets.ts";
 import { EXPORT_LABELS } from "../wording/exports.ts";
 import { PRACTICE, PRACTICE_DIALOG } from "../wording/practice.ts";
 import { inHead, shortName } from "../wording/steps.ts";
+import { messageOf } from "../wording/worded-error.ts";
 import { diagnosisView } from "./diagnosis.ts";
 
 /** Returns a view that keeps what was pasted into it. */

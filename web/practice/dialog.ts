@@ -29,19 +29,16 @@ function byHand(lab: Lab): unknown {
     const blanks = steps.map(({ id, head }) =>
       head === null || trace.heads === 1 ? { step: id } : { step: id, head },
     );
-    if (!(await lab.edit(setFields({ practice: blanks.length ? blanks : null })))) return;
-    host.showDialog(undefined);
+    if (!(await lab.editAndClose(setFields({ practice: blanks.length ? blanks : null })))) return;
     if (steps.length > 1) lab.goTo(steps[0]?.id);
     goToBlanks(lab);
   }
 
   // Seeded by the numbers that they replace, so each press gives others, and the same ones for everyone.
   const newNumbers = () =>
-    lab
-      .edit(function* (lesson) {
-        return yield* host.core.tasks.exercise(lesson, Number.parseInt((yield* fingerprint(lesson)).slice(-6), 36));
-      })
-      .then((isDone) => isDone && host.showDialog(undefined));
+    lab.editAndClose(function* (lesson) {
+      return yield* host.core.tasks.exercise(lesson, Number.parseInt((yield* fingerprint(lesson)).slice(-6), 36));
+    });
   const clear = () => {
     practice.restore(undefined);
     host.showDialog(undefined);

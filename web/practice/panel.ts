@@ -32,7 +32,7 @@ function chooser(lab: Lab): unknown {
   const options = parts.map(([label, part]) => ({
     label,
     isChosen: areAllBlank(trace, step, part, lab.lesson.practice),
-    choose: () => lab.edit(toggleBlanks(trace, step, part)),
+    choose: () => lab.edit(toggleBlanks(step, part)),
   }));
   const finish = () => {
     practice.isChoosing = false;
@@ -86,7 +86,7 @@ function feedbackView(lab: Lab): unknown {
   return html`<div class="feedback" role="status">${isHere && diagnosis ? diagnosisView(lab, diagnosis) : nothing}</div>${when(isHere, () => problem(error))}`;
 }
 
-export function practiceExtras(lab: Lab): Omit<PageExtras, "controls"> {
+export function practiceExtras(lab: Lab): Omit<PageExtras, "controls" | "picture"> {
   if (lab.practice.isChoosing) return { above: chooser(lab) };
   if (!lab.practice.isOn) return {};
   return {

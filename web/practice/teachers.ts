@@ -1,7 +1,6 @@
 // Choosing blanks, and handing an exercise out on paper or through a course platform.
 import { html } from "lit";
 import type { Work } from "../api/pacing.ts";
-import { messageOf } from "../dialogs/files.ts";
 import { htmlPage, MOST_ON_WORKSHEET, worksheetHtml } from "../export/index.ts";
 import { concealedBy } from "../present/concealment.ts";
 import { withoutOutdatedProse } from "../present/prose.ts";
@@ -13,6 +12,7 @@ import { fileNameFor, type Offers } from "../views/offer.ts";
 import { button, checkbox, field, problem, textOf } from "../views/widgets.ts";
 import { PRACTICE_DIALOG } from "../wording/practice.ts";
 import { SHARE } from "../wording/share.ts";
+import { messageOf } from "../wording/worded-error.ts";
 import { scormPackage } from "./scorm-package.ts";
 
 const MOST_VERSIONS = 500;

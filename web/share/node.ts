@@ -2,12 +2,13 @@
 import { load } from "../api/index.ts";
 import { atOnce } from "../api/pacing.ts";
 import { FIRST_LESSON, LESSONS } from "../lessons/index.ts";
+import { isPanel } from "../present/stages.ts";
 import { wholeText } from "../present/writing.ts";
 import { FRAME } from "../wording/lab.ts";
 import { fallbackHtml, lessonPage } from "./lesson-page.ts";
 import { pageHtml } from "./page-html.ts";
 
-export { LESSONS, lessonPage, load, wholeText };
+export { isPanel, LESSONS, lessonPage, load, wholeText };
 
 /** dist/index.html */
 export async function coursePage(script: string): Promise<string> {

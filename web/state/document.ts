@@ -40,7 +40,8 @@ export class LessonDocument {
   #future: Lesson[] = [];
   #gesture?: string;
   #queue: Promise<unknown> = Promise.resolve();
-  #latest?: { gesture?: string; controller: AbortController };
+  /** Edits that are not yet on screen, oldest first. */
+  readonly #waiting: { gesture?: string; controller: AbortController }[] = [];
 
   private constructor(host: Host, original: Lesson, draft: Draft, current: Computed, onChange: () => void) {
     this.#host = host;
@@ -92,6 +93,11 @@ export class LessonDocument {
     return this.#queue;
   }
 
+  /** Whether an edit, of `gesture` if one is given, is still on its way. Its controls must then be left as they are. */
+  isWaiting(gesture?: string): boolean {
+    return this.#waiting.some((edit) => gesture === undefined || edit.gesture === gesture);
+  }
+
   get canUndo(): boolean {
     return this.#past.length > 0;
   }
@@ -112,7 +118,7 @@ export class LessonDocument {
   edit(change: Edit, gesture?: string): Promise<InputError | undefined> {
     return this.#enqueue(gesture, async (signal) => {
       const before = this.lesson;
-      const lesson = spelledLike(await this.#host.work(inTurn(change)(before), signal), this.original);
+      const lesson = spelledLike(await this.#host.work(this.#applied(change), signal), this.original);
       if (areEqual(lesson, before)) return;
       const next = await this.#host.work(computed(this.#host, lesson), signal);
       if (gesture === undefined || gesture !== this.#gesture)
@@ -148,6 +154,11 @@ export class LessonDocument {
     if (this.draft.isChangedBy(event)) this.edit(() => this.draft.read(), UNSAVED.otherTab);
   }
 
+  *#applied(change: Edit): Work<Lesson> {
+    yield* this.trace.wake();
+    return yield* inTurn(change)(this.lesson, this.trace);
+  }
+
   async #travel(from: Lesson[], to: Lesson[]): Promise<void> {
     const lesson = from.at(-1);
     if (!lesson) return;
@@ -161,6 +172,7 @@ export class LessonDocument {
   async #show(next: Computed, saves = true): Promise<void> {
     this.trace.release();
     this.#current = next;
+    this.#waiting.shift();
     this.isEdited = !areEqual(next.lesson, this.original);
     // A small draft is written before the screen changes, and a large one after.
     const saving = saves ? this.#host.work(this.draft.write(next.lesson)) : this.isSaved;
@@ -172,15 +184,19 @@ export class LessonDocument {
 
   /** A large lesson takes longer than a keystroke, so edits wait their turn, and a gesture's latest replaces the rest. */
   #enqueue(gesture: string | undefined, work: (signal: AbortSignal) => Promise<void>): Promise<InputError | undefined> {
-    if (gesture !== undefined && gesture === this.#latest?.gesture) this.#latest.controller.abort();
+    const latest = this.#waiting.at(-1);
+    if (gesture !== undefined && gesture === latest?.gesture) latest.controller.abort();
     const controller = new AbortController();
-    this.#latest = { gesture, controller };
+    const edit = { gesture, controller };
+    this.#waiting.push(edit);
     const outcome = this.#queue.then(async () => {
       try {
         await work(controller.signal);
       } catch (error) {
         if (error instanceof InputError) return error;
         if (!controller.signal.aborted) reportError(error);
+      } finally {
+        if (this.#waiting[0] === edit) this.#waiting.shift();
       }
       return undefined;
     });

@@ -27,7 +27,7 @@ export interface Preferences {
 export interface Dialog {
   title: string;
   isWide?: boolean;
-  render(): TemplateResult;
+  render(): unknown;
   /** Takes the text of a file dropped on it. */
   acceptText?(text: string): void;
 }
@@ -67,6 +67,9 @@ export interface Host {
   readonly chosenSteps: string[] | undefined;
   /** The public address of the lab's page, for links, if the teacher has set one. */
   readonly shareBase: string | undefined;
+  readonly dialog?: Dialog;
+  /** False once another lesson has taken its place. */
+  isShowing(document: object): boolean;
   shows(control: Control): boolean;
 
   refresh(): void;

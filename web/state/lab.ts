@@ -16,7 +16,7 @@ import { COMPARISONS, FRAME } from "../wording/lab.ts";
 import { type BaselineRule, Comparison } from "./comparison.ts";
 import { Cursor, type Selection } from "./cursor.ts";
 import { LessonDocument, UNSAVED } from "./document.ts";
-import type { Host } from "./host.ts";
+import type { Dialog, Host } from "./host.ts";
 import { Playback } from "./playback.ts";
 import { HINTS, Practice } from "./practice.ts";
 import { Typing } from "./typing.ts";
@@ -67,8 +67,6 @@ export class Lab {
   static async open(host: Host, lesson: Lesson, lessonId?: string): Promise<Lab> {
     const document = await host.work(LessonDocument.open(host, lesson, lessonId, () => lab.#followEdit()));
     const lab: Lab = new Lab(host, document, lessonId);
-    if (lab.practice.isOn)
-      host.emit("attention-exercise", { restore: (state: unknown) => lab.practice.restore(state) });
     return lab;
   }
 
@@ -210,6 +208,20 @@ export class Lab {
     return !error;
   }
 
+  /** Dialogs work from the lesson as it is when they open, so they wait for any edit that is on its way. */
+  async showDialog(make: (lab: Lab) => Dialog): Promise<void> {
+    while (this.document.isWaiting()) await this.document.settled;
+    if (this.host.isShowing(this.document)) this.host.showDialog(make(this));
+  }
+
+  /** Makes an edit and closes the dialog that asked for it. Returns false if it is refused, or the reader has moved on. */
+  async editAndClose(change: Edit): Promise<boolean> {
+    const { dialog } = this.host;
+    const isDone = (await this.edit(change)) && this.host.dialog === dialog;
+    if (isDone) this.host.showDialog(undefined);
+    return isDone;
+  }
+
   travel(direction: "undo" | "redo" | "reset"): void {
     this.typing.clear();
     this.document[direction]();
@@ -256,20 +268,24 @@ export class Lab {
 
   /** Lets `read` take as approximate the cells whose fractions are slow to find. The screen follows once they are found. */
   hurried<Result>(read: () => Result): Result {
-    const traces = this.#traces;
-    const result = traces.reduce((inner, trace) => () => trace.hurried(inner), read)();
-    if (!this.#isCatchingUp && traces.some((trace) => trace.isBehind)) this.host.work(this.#catchUp(traces));
+    const result = this.#traces.reduce((inner, trace) => () => trace.hurried(inner), read)();
+    if (!this.#isCatchingUp && this.#isBehind) this.host.work(this.#catchUp());
     return result;
   }
 
-  *#catchUp(traces: Trace[]): Work {
+  *#catchUp(): Work {
     this.#isCatchingUp = true;
     // The render that asked for these is still under way.
     yield nextTask();
-    for (const trace of traces) yield* trace.catchUp();
+    while (this.#isBehind) for (const trace of this.#traces) yield* trace.catchUp();
     this.#isCatchingUp = false;
     this.#explained = undefined;
-    this.host.refresh();
+    // A lab that has been put to rest would only wake, and fall behind again.
+    if (!this.trace.isAsleep) this.host.refresh();
+  }
+
+  get #isBehind(): boolean {
+    return this.#traces.some((trace) => trace.isBehind);
   }
 
   get #traces(): Trace[] {
@@ -295,6 +311,7 @@ export class Lab {
     this.refusal = undefined;
     this.cursor.moveInto(this.trace, this.comparison.current?.trace);
     if (this.comparison.rule) this.#followComparison();
+    if (!this.host.isShowing(this.document)) return;
     this.host.emit("attention-edit", { lesson: this.lesson, edited: this.document.isEdited });
     this.host.refresh();
   }

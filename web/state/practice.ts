@@ -138,7 +138,7 @@ export class Practice {
     const answer = { ...attempt(step, (work) => !isDone(work)), earlier };
     await this.#checks.run(this.#host.core.tasks.diagnose(lesson, answer), (diagnosis, error) => {
       // A large lesson takes a while, and the student may have gone on meanwhile.
-      if (lesson !== this.#document.lesson) return;
+      if (lesson !== this.#document.lesson || !this.#host.isShowing(this.#document)) return;
       this.feedback = { step, diagnosis, error: (error as Error | undefined)?.message };
       if (!diagnosis) return;
       for (const cell of this.unanswered(step)) {

@@ -10,6 +10,8 @@ export interface Typed {
   error?: string;
   /** What the cell held when typing began. */
   before: Entry;
+  /** Whether the cell has been left. */
+  isFinished?: boolean;
 }
 
 /** What has been typed into cells. Text that is not a usable number stays here, and the lesson keeps its last good value. */
@@ -39,27 +41,36 @@ export class Typing {
     try {
       const number = this.#core.parseNumber(text, { mayBeMasked: isAdditiveMask(step) });
       const entry = text.includes("/") ? text.trim().replace("−", "-") : entryFor(number.value, number.exact);
-      typed.error = (await this.#document.edit(setEntry(step, cell, entry), cellKey(cell)))?.message;
+      typed.error = (await this.#document.edit(setEntry(cell, entry), cellKey(cell)))?.message;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       typed.error = error.message;
     }
+    if (this.at(cell) === typed) this.#forgetIfDone(cell);
 
     this.#refresh();
   }
 
   /** Leaves the cell. Text with an error stays in it, to be corrected. */
   finish(cell: CellAddress): void {
-    if (!this.at(cell)?.error) this.#cells.delete(cellKey(cell));
+    const typed = this.at(cell);
     this.#document.endGesture();
+    // In a large lesson the error may be yet to come.
+    if (typed) typed.isFinished = true;
+    if (!this.#document.isWaiting(cellKey(cell))) this.#forgetIfDone(cell);
   }
 
-  async cancel(step: Step, cell: CellAddress): Promise<void> {
+  async cancel(cell: CellAddress): Promise<void> {
     const typed = this.at(cell);
     if (!typed) return;
     this.#cells.delete(cellKey(cell));
-    await this.#document.edit(setEntry(step, cell, typed.before), cellKey(cell));
+    await this.#document.edit(setEntry(cell, typed.before), cellKey(cell));
     this.#refresh();
+  }
+
+  #forgetIfDone(cell: CellAddress): void {
+    const { isFinished, error } = this.at(cell) ?? {};
+    if (isFinished && !error) this.#cells.delete(cellKey(cell));
   }
 
   clear(): void {

@@ -1,9 +1,9 @@
 // One task's sentences, settings and training so far.
 import type { Trainer, TrainingSetup } from "../api/index.ts";
-import { messageOf } from "../dialogs/files.ts";
 import type { Host } from "../state/host.ts";
 import { readStored, writeStored } from "../state/storage.ts";
 import { TRAINING } from "../wording/training.ts";
+import { messageOf } from "../wording/worded-error.ts";
 import type tasks from "./tasks.json";
 
 export type Task = (typeof tasks)[number];

@@ -1,12 +1,12 @@
 // Generation with the model that is being trained.
 import { html } from "lit";
 import type { Trainer } from "../api/index.ts";
-import { messageOf } from "../dialogs/files.ts";
 import { Generation, likeliest, type Prediction, type Writer } from "../generation/generation.ts";
 import type { Host } from "../state/host.ts";
 import { when } from "../views/text.ts";
 import { field, problem, textOf } from "../views/widgets.ts";
 import { TRAINING } from "../wording/training.ts";
+import { messageOf } from "../wording/worded-error.ts";
 import type { Run } from "./run.ts";
 
 const MOST_FINISHED = 4;

@@ -43,11 +43,10 @@ export const nameOf = (lab: Lab, cell: Selection) =>
   MATRIX.cellInput(cellText(lab.trace, cell, lab.host.preferences.orientation));
 
 function input(lab: Lab, window: Window, { cell, shown, isSelected, isTabStop, errorId }: CellState): unknown {
-  const { step } = window.figure;
   const typed = lab.typing.at(cell);
   const onKey = (event: KeyboardEvent) => {
     if (event.key !== "Escape" && event.key !== "Enter") return;
-    if (event.key === "Escape") lab.typing.cancel(step, cell);
+    if (event.key === "Escape") lab.typing.cancel(cell);
     else lab.typing.finish(cell);
     const field = event.target as HTMLInputElement;
     lab.host.afterRender(() => field.select());
@@ -60,12 +59,12 @@ function input(lab: Lab, window: Window, { cell, shown, isSelected, isTabStop, e
     tabindex=${isTabStop ? 0 : -1} aria-label=${nameOf(lab, cell)}
     aria-invalid=${typed?.error ? "true" : nothing} aria-describedby=${typed?.error ? errorId : nothing}
     .value=${live(typed?.text ?? entryText(lab, window, cell, shown, isSelected))}
-    @input=${(event: Event) => lab.typing.type(step, cell, textOf(event))} @keydown=${onKey} @blur=${onBlur} />`;
+    @input=${(event: Event) => lab.typing.type(window.figure.step, cell, textOf(event))} @keydown=${onKey} @blur=${onBlur} />`;
 }
 
 function maskSwitch(lab: Lab, { cell, shown, isTabStop }: CellState): unknown {
   return html`<button role="switch" tabindex=${isTabStop ? 0 : -1} aria-checked=${shown.text !== "-inf"}
-    aria-label=${MATRIX.maskToggle(nameOf(lab, cell))} @click=${() => lab.edit(toggleMask(lab.trace, cell))}>${cellLabel(shown)}</button>`;
+    aria-label=${MATRIX.maskToggle(nameOf(lab, cell))} @click=${() => lab.edit(toggleMask(cell))}>${cellLabel(shown)}</button>`;
 }
 
 function changeOf(

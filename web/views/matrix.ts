@@ -1,4 +1,4 @@
-import { html, nothing, svg } from "lit";
+import { html, noChange, nothing, svg } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Axis } from "../api/index.ts";
 import { setLabel } from "../editing/entries.ts";
@@ -43,10 +43,10 @@ function label(lab: Lab, window: Window, axis: Axis, index: number): unknown {
   if (!isToken || !isEditable(lab, window) || lab.cursor.step.operands.length) {
     return text ? html`<bdi title=${text}>${text}</bdi>` : html`<span class="unseen">${index + 1}</span>`;
   }
-  const rename = (event: Event) =>
-    lab.edit(setLabel(lab.trace, axis, index, textOf(event)), `label ${axis.kind} ${index}`);
+  const gesture = `label ${axis.kind} ${index}`;
+  const rename = (event: Event) => lab.edit(setLabel(axis, index, textOf(event)), gesture);
   return html`<input class="label" dir="auto" autocomplete="off" autocapitalize="off" aria-label=${MATRIX.tokenLabel(index + 1)}
-    .value=${live(text)} @input=${rename} @blur=${() => lab.document.endGesture()} />`;
+    .value=${live(lab.document.isWaiting(gesture) ? noChange : text)} @input=${rename} @blur=${() => lab.document.endGesture()} />`;
 }
 
 function overview(lab: Lab, { figure, first, rows, columns, inBaseline }: Window): unknown {

@@ -1,9 +1,9 @@
 // Something to take away. A sandbox may refuse downloads or the clipboard, so each can be had by hand as well.
 import { html } from "lit";
-import { messageOf } from "../dialogs/files.ts";
 import { type Writing, written } from "../present/writing.ts";
 import type { Host } from "../state/host.ts";
 import { SHARE } from "../wording/share.ts";
+import { messageOf } from "../wording/worded-error.ts";
 import { when } from "./text.ts";
 import { button } from "./widgets.ts";
 

@@ -1,7 +1,8 @@
 // The settings that belong to the step on screen.
 import { html, nothing } from "lit";
-import type { Lesson, Mask } from "../api/index.ts";
+import type { Lesson, Mask, Trace } from "../api/index.ts";
 import { listOf, type Work } from "../api/pacing.ts";
+import { withValue } from "../editing/differences.ts";
 import { hasOwnKeys, isAdditiveMask, setMatrix } from "../editing/entries.ts";
 import { setFields } from "../editing/fields.ts";
 import { masksOf, setMasks, toggleMask } from "../editing/masks.ts";
@@ -30,7 +31,7 @@ function tokenCounter(lab: Lab, set: TokenSet): unknown {
   const isChosenHere = !hasOwnKeys(lab.lesson) || lab.selectedStep.rows.kind === set;
   const index = isChosenHere ? Math.min(cursor.selected.row, labels.length - 1) : labels.length - 1;
   const add = async () => {
-    if (!(await lab.edit(addToken(trace, set)))) return;
+    if (!(await lab.edit(addToken(set)))) return;
     // Selected, so that the minus button beside this one takes it away again.
     if (isChosenHere) lab.select({ ...cursor.selected, row: labels.length, inBaseline: false });
   };
@@ -39,7 +40,7 @@ function tokenCounter(lab: Lab, set: TokenSet): unknown {
     labels.length,
     {
       label: CONTROLS.removeToken(labels[index] ?? ""),
-      run: labels.length > 1 && (() => lab.edit(removeToken(trace, set, index))),
+      run: labels.length > 1 && (() => lab.edit(removeToken(set, index))),
     },
     { label: CONTROLS.add[set], run: add },
   );
@@ -53,9 +54,9 @@ function widthCounter(lab: Lab, width: Width): unknown {
     size,
     {
       label: CONTROLS.removeDimension[width],
-      run: size > widthStep(trace, width) && (() => lab.edit(removeDimension(trace, width))),
+      run: size > widthStep(trace, width) && (() => lab.edit(removeDimension(width))),
     },
-    { label: CONTROLS.add[width], run: () => lab.edit(addDimension(trace, width)) },
+    { label: CONTROLS.add[width], run: () => lab.edit(addDimension(width)) },
   );
 }
 
@@ -101,7 +102,7 @@ function maskControls(lab: Lab): unknown[] {
       ...(custom ? [option("custom", masksOf(custom))] : []),
     ]),
     isOnAdditiveMask
-      ? button(isMasked ? CONTROLS.allowCell : CONTROLS.maskCell, () => lab.edit(toggleMask(lab.trace, selected)))
+      ? button(isMasked ? CONTROLS.allowCell : CONTROLS.maskCell, () => lab.edit(toggleMask(selected)))
       : html`<span class="hint">${CONTROLS.maskHint}</span>`,
     compareToggle(lab, "mask"),
     when(
@@ -149,25 +150,23 @@ function takeStepControls(lab: Lab): unknown[] {
   const isUsed = lab.trace.find(lab.cursor.page.slice("grad.".length))?.operands.length === 0;
   if (!predict || predict.learningRate !== undefined || !isUsed) return [];
   const take = async () => {
-    await lab.edit(setFields({ predict: { ...predict, learningRate: FIRST_LEARNING_RATE } }));
+    await lab.edit((lesson) => withValue(lesson, ["predict", "learningRate"], FIRST_LEARNING_RATE));
     lab.goTo(lab.pages.find((page) => page.startsWith("next.")));
   };
   return [button(CONTROLS.takeStep, take)];
 }
 
-function keepStepControls(lab: Lab): unknown[] {
-  const { trace } = lab;
-  const updates = trace.steps.filter(({ operation }) => operation === "descend");
-  function* keep(lesson: Lesson): Work<Lesson> {
-    for (const update of updates) {
-      const values = yield* listOf(update.rows.size, (row) => update.row(row) as number[]);
-      lesson = setMatrix(trace.step(update.id.slice("next.".length)), values)(lesson);
-    }
-    return lesson;
+function* withNewMatrices(lesson: Lesson, trace: Trace): Work<Lesson> {
+  for (const update of trace.steps.filter(({ operation }) => operation === "descend")) {
+    const values = yield* listOf(update.rows.size, (row) => update.row(row) as number[]);
+    lesson = setMatrix(trace.step(update.id.slice("next.".length)), values)(lesson);
   }
-  return [
-    button(CONTROLS.keepStep, () => lab.edit(keep), { disabled: trace.step("next.loss").values[0]?.[0] === null }),
-  ];
+  return lesson;
+}
+
+function keepStepControls(lab: Lab): unknown[] {
+  const disabled = lab.trace.step("next.loss").values[0]?.[0] === null;
+  return [button(CONTROLS.keepStep, () => lab.edit(withNewMatrices), { disabled })];
 }
 
 /** On a phone these would fill the screen before any number shows. */

@@ -1,5 +1,4 @@
 import { html } from "lit";
-import { pictureView } from "../pictures/index.ts";
 import { isNoteSetAside, proseOf, quotedCells } from "../present/prose.ts";
 import type { Lab } from "../state/lab.ts";
 import { stepCost } from "../wording/lab.ts";
@@ -20,6 +19,7 @@ export interface PageExtras {
   above?: unknown;
   /** Beside the matrices, over the picture. */
   aside?: unknown;
+  picture(): unknown;
 }
 
 /** A note that quotes a hidden number tends to explain it too, so the standard text takes its place. */
@@ -50,6 +50,6 @@ export function stepPageView(lab: Lab, extras: PageExtras): unknown {
       <div class="dock">${extras.arithmetic ?? when(host.shows("arithmetic"), () => arithmeticView(lab))}
       ${noticesView(lab)}</div>
     </div>
-    ${when(hasAside, () => html`<div class="aside">${when(isNear, () => [headsView(lab), extras.aside])}${when(host.shows("picture"), () => pictureView(lab))}</div>`)}
+    ${when(hasAside, () => html`<div class="aside">${when(isNear, () => [headsView(lab), extras.aside])}${when(host.shows("picture"), extras.picture)}</div>`)}
   </div>`;
 }

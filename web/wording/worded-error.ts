@@ -17,3 +17,5 @@ export abstract class WordedError<Code extends string = string> extends Error {
     this.parameters = parameters;
   }
 }
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
