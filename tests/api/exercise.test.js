@@ -84,7 +84,7 @@ test("over 1,000 exercises, right answers pass, planted mistakes are named, and 
     if (diagnose(step, unrelated).mistakes.length > 0) guessed.push(seed);
   }
   t.diagnostic(`missed ${missed.length}, guessed ${guessed.length} ${missed.join("; ")}`);
-  assert.ok(missed.length <= COUNT / 100, missed.join("\n"));
+  assert.deepEqual(missed, []);
   assert.ok(guessed.length < COUNT / 100, guessed.join());
 });
 
