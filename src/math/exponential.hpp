@@ -34,7 +34,8 @@ inline Pair exponentials(Pair x) {
 
   // x = n·ln 2 / 64 + r. Adding 1.5·2⁵² rounds n to a whole number and leaves it in the lowest bits.
   constexpr double kRounder = 0x1.8p52;
-  constexpr double kStepHigh = 0x1.62e42feep-1 / 64;  // Short, so that n times it is exact.
+  // NOLINTNEXTLINE(modernize-use-std-numbers): short, so that n times it is exact
+  constexpr double kStepHigh = 0x1.62e42feep-1 / 64;
   constexpr double kStepLow = 0x1.a39ef35793c76p-33 / 64;
   const Pair shifted = (x * (64 * std::numbers::log2e)) + kRounder;
   const Pair n = shifted - kRounder;

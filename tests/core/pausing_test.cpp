@@ -30,13 +30,14 @@ TEST_CASE("large steps are computed in parts that leave no row out") {
 
   const Matrix& v = trace[trace.find("v").value_or(0)].values();
   for (Index row = 0; row < v.rows(); ++row) {
+    const Index column = row;
     double expected = 5;
     for (Index term = 0; term < 1000; ++term) {
       const double angle = static_cast<double>(row) / std::pow(10000, static_cast<double>(term - (term % 2)) / 1000);
       const double placed = lesson.x->values(row, term) + (term % 2 == 0 ? std::sin(angle) : std::cos(angle));
-      expected += placed * lesson.value.weights->values(term, row);
+      expected += placed * lesson.value.weights->values(term, column);
     }
-    REQUIRE(v(row, row) == doctest::Approx(expected).epsilon(1e-10));
+    REQUIRE(v(row, column) == doctest::Approx(expected).epsilon(1e-10));
   }
 }
 
