@@ -164,6 +164,9 @@ void softmaxRows(const MatrixView& scores, double emptyRow, Matrix& result) {
 }
 
 // x − x is 0 for a finite x and NaN for any other, and a sum is the fastest loop that Eigen has.
-bool allFinite(const Matrix& matrix) { return (matrix - matrix).sum() == 0; }  // NOLINT(misc-redundant-expression)
+bool allFinite(std::span<const double> cells) {
+  const Eigen::Map<const Eigen::ArrayXd> all(cells.data(), std::ssize(cells));
+  return (all - all).sum() == 0;  // NOLINT(misc-redundant-expression)
+}
 
 }  // namespace attention::kernels

@@ -22,6 +22,10 @@ void softmaxRows(const MatrixView& scores, double emptyRow, Matrix& result);
 /// total += factor · part, cell by cell, for as many cells as `part` has.
 void addScaled(std::span<const double> part, double factor, double* total);
 
-bool allFinite(const Matrix& matrix);
+bool allFinite(std::span<const double> cells);
+
+inline bool allFinite(const Matrix& matrix) {
+  return allFinite(std::span(matrix.data(), static_cast<std::size_t>(matrix.size())));
+}
 
 }  // namespace attention::kernels

@@ -3,24 +3,13 @@
 #include <cmath>
 
 #include "math/kernels.hpp"
+#include "trace/trace.hpp"
 
 namespace attention {
 namespace {
 
-/// Repeats the step with ordinary numbers where cells were masked or undefined. What is still not finite overflowed.
-bool overflowed(const Trace& trace, const Step& step) {
-  if (step.operation->operands().empty() || kernels::allFinite(step.values())) return false;
-  std::vector<Matrix> operands;
-  for (const View& operand : step.operation->operands()) {
-    operands.emplace_back(
-        trace.values(operand).unaryExpr([](double cell) { return std::isfinite(cell) ? cell : 1.0; }));
-  }
-  std::vector<MatrixView> views;
-  views.reserve(operands.size());
-  for (const Matrix& operand : operands) views.push_back(viewOf(operand));
-  Matrix result(step.values().rows(), step.values().cols());
-  step.operation->forward(views, result);
-  return !kernels::allFinite(result);
+bool areFinite(const Matrix& matrix, Index first, Index end) {
+  return kernels::allFinite(std::span(&matrix(first, 0), static_cast<std::size_t>((end - first) * matrix.cols())));
 }
 
 struct Suspect {
@@ -48,8 +37,28 @@ Suspect largestInputBehind(const Trace& trace, StepIndex index) {
 
 }  // namespace
 
-void checkOverflow(const Trace& trace, StepIndex index) {
-  if (!overflowed(trace, trace[index])) return;
+void OverflowCheck::standIn(const Trace& trace, StepIndex index) {
+  const Step& step = trace[index];
+  copies_.reserve(step.operation->operands().size());
+  for (const View& operand : step.operation->operands()) {
+    const Matrix& whole = trace[operand.step].values();
+    if (areFinite(whole, 0, whole.rows())) {
+      operands_.push_back(trace.values(operand));
+    } else {
+      const auto ordinary = [](double cell) { return std::isfinite(cell) ? cell : 1.0; };
+      operands_.push_back(viewOf(copies_.emplace_back(trace.values(operand).unaryExpr(ordinary))));
+    }
+  }
+  result_.resize(step.values().rows(), step.values().cols());
+}
+
+void OverflowCheck::check(const Trace& trace, StepIndex index, Index first, Index end) {
+  const Operation& operation = *trace[index].operation;
+  if (operation.operands().empty() || areFinite(trace[index].values(), first, end)) return;
+  // What is still not finite when the rows are repeated with ordinary numbers has overflowed.
+  if (operands_.empty()) standIn(trace, index);
+  operation.forwardFrom(first, operands_, result_);
+  if (areFinite(result_, first, end)) return;
   const Suspect suspect = largestInputBehind(trace, index);
   throw InputError("overflow", suspect.path, {{"step", trace[index].name.id}, {"value", suspect.value}});
 }

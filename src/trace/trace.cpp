@@ -1,7 +1,5 @@
 #include "trace/trace.hpp"
 
-#include "trace/overflow.hpp"
-
 namespace attention {
 
 View Trace::add(StepName name, OperationPtr operation) {
@@ -12,19 +10,25 @@ View Trace::add(StepName name, OperationPtr operation) {
 
 void Trace::alias(StepName name, const View& step) { names_[std::move(name)] = step.step; }
 
-bool Trace::computeSome(Step& step) {
+bool Trace::computeSome() {
+  Step& step = steps_[next_];
   const Operation& operation = *step.operation;
   if (operation.given() != nullptr) return true;
   if (nextRow_ == 0) {
     for (const View& operand : operation.operands()) step.operandValues.push_back(values(operand));
     step.computed.resize(operation.shape().rows.size, operation.shape().columns.size);
   }
-  nextRow_ = operation.forwardFrom(nextRow_, step.operandValues, step.computed) % step.computed.rows();
+  const Index end = operation.forwardFrom(nextRow_, step.operandValues, step.computed);
+  overflow_.check(*this, next_, nextRow_, end);
+  nextRow_ = end % step.computed.rows();
   return nextRow_ == 0;
 }
 
 bool Trace::computeNext() {
-  if (next_ < steps_.size() && computeSome(steps_[next_])) checkOverflow(*this, next_++);
+  if (next_ < steps_.size() && computeSome()) {
+    ++next_;
+    overflow_ = {};
+  }
   return next_ < steps_.size();
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "trace/operation.hpp"
+#include "trace/overflow.hpp"
 
 namespace attention {
 
@@ -70,13 +71,14 @@ class Trace {
   [[nodiscard]] Expression explain(CellRef at) const { return steps_[at.step].operation->explain(*this, at.cell); }
 
  private:
-  /// Returns whether the step is finished.
-  bool computeSome(Step& step);
+  /// Returns whether the next step is now finished.
+  bool computeSome();
 
   std::vector<Step> steps_;
   std::map<StepName, StepIndex> names_;
   StepIndex next_ = 0;
   Index nextRow_ = 0;
+  OverflowCheck overflow_;
 };
 
 }  // namespace attention

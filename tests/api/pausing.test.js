@@ -101,3 +101,16 @@ test("new numbers are drawn for at most a million", () => {
   const lesson = { version: 1, x: Array(256).fill(Array(4096).fill(1)) };
   assert.throws(() => core.exercise(lesson, 1), { message: /1,048,576 numbers.* at most 1,000,000/ });
 });
+
+test("overflow is found in any part of a large step, and an undefined row is not overflow", () => {
+  const x = Array.from({ length: 512 }, () => [1]);
+  const wide = { version: 1, x, wq: [[0]], wv: [Array(400).fill(1)], wo: Array(400).fill(Array(1024).fill(1)) };
+  const lesson = { ...wide, mask: "causal", queryOffset: -1 };
+  const { values } = core.run(lesson).step("output");
+  assert.deepEqual([values[0][0], values[1][0], Math.round(values[511][1023])], [null, 400, 400]);
+  assert.throws(() => core.run({ ...wide, x: x.with(511, [1e306]), mask: { window: 1 } }), {
+    code: "overflow",
+    path: "x[511][0]",
+    message: /"output"/,
+  });
+});
