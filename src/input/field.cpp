@@ -211,7 +211,9 @@ void Field::readRow(Given& into, Index row, Cells cells) const {
     } else if (cell.is_boolean() && cells == Cells::Boolean) {
       value = cell.get<bool>() ? 1 : 0;
     } else {
-      const Number typed = item(index).number(cells);
+      // A cell's own Field, with its path, is slow to make, and only an error needs it.
+      const auto read = cell.is_string() ? parseNumber(cell.get_ref<const std::string&>()) : std::nullopt;
+      const Number typed = read && fits(read->value, cells) ? *read : item(index).number(cells);
       value = typed.value;
       if (typed.exact != typedDecimal(value)) into.typed.emplace_hint(into.typed.end(), Cell{row, column}, typed.exact);
     }

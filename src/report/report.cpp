@@ -87,19 +87,23 @@ Json coded(const char* code, const Parameters& parameters) {
 
 }  // namespace
 
-Json outline(const Trace& trace) {
+Json steps(const Trace& trace, StepIndex first, StepIndex end) {
   Json steps = Json::array();
-  for (StepIndex index = 0; index < trace.steps().size(); ++index) steps.push_back(step(trace, index));
+  for (StepIndex index = first; index < end; ++index) steps.push_back(step(trace, index));
+  return steps;
+}
+
+Json aliases(const Trace& trace) {
   Json aliases = Json::array();
   for (const auto& [name, index] : trace.names()) {
     if (name != trace[index].name) aliases.push_back(object({{"id", name.id}, {"head", head(name)}, {"index", index}}));
   }
-  return object({{"steps", std::move(steps)}, {"aliases", std::move(aliases)}});
+  return aliases;
 }
 
-Json notices(const Trace& trace, const Lesson& lesson) {
+Json notices(const Trace& trace, const Lesson& lesson, StepIndex first, StepIndex end) {
   Json notices = Json::array();
-  for (const Step& step : trace.steps()) {
+  for (const Step& step : std::span(trace.steps()).subspan(first, end - first)) {
     if (step.name.id != "masked") continue;
     for (Index row = 0; row < step.values().rows(); ++row) {
       const std::span scores(&step.values()(row, 0), static_cast<std::size_t>(step.values().cols()));

@@ -7,9 +7,10 @@
 // A trace as JSON. web/api/types.ts describes each shape.
 namespace attention::report {
 
-Json outline(const Trace& trace);
+Json steps(const Trace& trace, StepIndex first, StepIndex end);
+Json aliases(const Trace& trace);
 /// Of a computed trace.
-Json notices(const Trace& trace, const Lesson& lesson);
+Json notices(const Trace& trace, const Lesson& lesson, StepIndex first, StepIndex end);
 Json exactValues(Exactness& exactness, StepIndex step);
 Json cells(Exactness& exactness, const View& block, int decimals);
 Json explanation(Exactness& exactness, CellRef at, int decimals);

@@ -40,12 +40,12 @@ std::string open(Session& session, const std::string& text) {
     session.spare = std::vector<double>();
     session.lesson = readLesson(Document(text, std::exchange(session.received, {})).root());
     session.trace = plan(session.lesson);
-    Json outline = report::outline(session.trace);
-    outline["tokens"] = session.lesson.tokens;
-    outline["keyTokens"] = session.lesson.keyTokens;
-    outline["words"] = session.lesson.prediction.value_or(Prediction{}).vocabulary;
-    outline["heads"] = session.lesson.heads;
-    return outline;
+    return report::object({{"stepCount", session.trace.steps().size()},
+                           {"aliases", report::aliases(session.trace)},
+                           {"tokens", session.lesson.tokens},
+                           {"keyTokens", session.lesson.keyTokens},
+                           {"words", session.lesson.prediction.value_or(Prediction{}).vocabulary},
+                           {"heads", session.lesson.heads}});
   });
 }
 
@@ -73,8 +73,12 @@ std::string catchUp(Session& session) {
 
 bool isBehind(const Session& session) { return session.exactness.isBehind(); }
 
-std::string notices(const Session& session) {
-  return reply([&] { return report::notices(session.trace, session.lesson); });
+/// Of a computed trace, which may have thousands of steps.
+std::string describe(const Session& session, StepIndex first, StepIndex end) {
+  return reply([&] {
+    return report::object({{"steps", report::steps(session.trace, first, end)},
+                           {"notices", report::notices(session.trace, session.lesson, first, end)}});
+  });
 }
 
 /// A window on wasm memory, good until the next call.
@@ -98,7 +102,10 @@ std::string explain(Session& session, StepIndex step, int row, int column, int d
 }
 
 std::string cost(const val& sizes) {
-  return reply([&] { return report::outline(planForSizes(Packed(sizes).root())); });
+  return reply([&] {
+    const Trace trace = planForSizes(Packed(sizes).root());
+    return report::steps(trace, 0, trace.steps().size());
+  });
 }
 
 std::string readNumber(const std::string& text, bool mayBeMasked, int decimals) {
@@ -130,7 +137,7 @@ EMSCRIPTEN_BINDINGS(trace) {
       .function("hurry", &hurry)
       .function("catchUp", &catchUp)
       .function("isBehind", &isBehind)
-      .function("notices", &notices)
+      .function("describe", &describe)
       .function("values", &values)
       .function("exactValues", &exactValues)
       .function("cells", &cells)

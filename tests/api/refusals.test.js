@@ -149,8 +149,16 @@ refuses("each limit is stated", [
   [{ x: [Array(2 ** 30)] }, "x", "X is 1,073,741,824 wide, and the limit is 4,096."],
   [{ mask: Array(17).fill("causal") }, "mask", '"mask" lists 17 items, and the limit is 16.'],
   [{ wq: filled(4000, 4000) }, "wq", "The lesson has more than 8,000,000 numbers."],
-  [{ title: "a".repeat(1_000_001) }, "title", "The lesson has more than 1,000,000 bytes of text."],
-  [{ title: "é".repeat(500_001) }, "", "The lesson has more than 1,000,000 bytes of text."],
+  [
+    { title: "a".repeat(1_000_001) },
+    "title",
+    "The lesson has more than 1,000,000 bytes of text. A row with any text in it counts whole.",
+  ],
+  [
+    { title: "é".repeat(500_001) },
+    "",
+    "The lesson has more than 1,000,000 bytes of text. A row with any text in it counts whole.",
+  ],
 ]);
 
 test("too much work is refused before it is done", () => {

@@ -4,6 +4,7 @@ const CELLS = {
   float32: () => Math.fround(random() / 10),
   decimals: () => Math.round(random() * 1000) / 1e4,
   whole: () => Math.round(random()),
+  fraction: () => `${Math.round(random() * 9)}/7`,
   zero: () => 0,
 };
 const matrix = (rows, columns, kind) =>
@@ -40,6 +41,20 @@ const LESSONS = {
     };
     return { ...layer(256, 256, 256, "decimals"), heads: 4, predict };
   },
+  "the most steps": () => ({
+    ...layer(96, 256, 256, "decimals"),
+    heads: 128,
+    positions: "alibi",
+    predict: {
+      vocabulary: ["a", "b"],
+      wu: matrix(256, 2, "decimals"),
+      targets: Array(96).fill("a"),
+      learningRate: 0.1,
+    },
+  }),
+  "the most empty rows": () => ({ ...layer(256, 128, 128, "decimals"), heads: 128, queryOffset: -256 }),
+  "the most blanks": () => ({ ...layer(96, 64, 64, "decimals"), practice: [{ step: "scores" }] }),
+  "the most text": () => ({ ...layer(128, 1024, 64, "decimals"), x: matrix(128, 1024, "fraction") }),
   "a mask of text": () => {
     const add = matrix(512, 512, "zero").map((row, query) => row.map((_, key) => (key > query ? "-inf" : 0)));
     return { ...layer(512, 64, 64, "decimals"), heads: 4, mask: { add: [add, add, add, add] } };

@@ -24,8 +24,8 @@ void exercise(std::string_view text) {
   Trace trace = plan(lesson);
   if (trace.cost().cells > kMostCells) return;
   trace.compute();
-  report::text(report::outline(trace));
-  report::text(report::notices(trace, lesson));
+  report::text(report::steps(trace, 0, trace.steps().size()));
+  report::text(report::notices(trace, lesson, 0, trace.steps().size()));
   Exactness exactness(trace);
   for (StepIndex step = 0; step < trace.steps().size(); ++step) {
     const Matrix& values = trace[step].values();

@@ -9,7 +9,7 @@ import { DEFAULT_DECIMALS, MOST_DECIMALS } from "./step.ts";
 import { tasksOf } from "./tasks.ts";
 import type { Trace } from "./trace.ts";
 import * as training from "./training.ts";
-import type { LayerSizes, Limits, Outline, Shown, StepOutline } from "./types.ts";
+import type { LayerSizes, Limits, Shown, StepOutline } from "./types.ts";
 import { instantiate, unwrap } from "./wasm.ts";
 
 export class Core {
@@ -43,7 +43,7 @@ export class Core {
 
   /** The steps of an attention layer of any size, with their counts of work and memory. Computes nothing. */
   cost(sizes: LayerSizes): StepOutline[] {
-    return unwrap<Outline>(this.#engine.module.cost(this.#engine.pack(sizes))).steps;
+    return unwrap(this.#engine.module.cost(this.#engine.pack(sizes)));
   }
 
   /** Reads a matrix as people have it: from a notebook, a spreadsheet, LaTeX and so on. */

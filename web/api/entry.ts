@@ -14,6 +14,7 @@ const significantDigits = (decimal: string) => decimal.replace(/e.*|\D/g, "").re
  */
 export function entryFor(value: number | null, exact: string | null, keepsEveryDigit = true): Entry {
   if (!exact) return value === -Infinity ? "-inf" : (value ?? 0);
+  if (keepsEveryDigit && exact === `${value}`) return value as number;
   const slash = exact.indexOf("/");
   const denominator = slash < 0 ? "1" : exact.slice(slash + 1);
   if (1e8 % Number(denominator) !== 0 && SCALE % BigInt(denominator) !== 0n) return exact;

@@ -1,3 +1,4 @@
+import { noticeMessage } from "../wording/errors.ts";
 import { atOnce, SLICE_MS, type Work } from "./pacing.ts";
 import type { Packed } from "./pack.ts";
 import type { Outline } from "./types.ts";
@@ -8,6 +9,7 @@ const MOST_NUMBERS = 32e6;
 /** Kept whatever their size, or a page that compares two large traces would compute them in turn for ever. */
 const ALWAYS_KEPT = 2;
 const NUMBERS_AT_ONCE = 250_000;
+const STEPS_AT_ONCE = 50;
 
 /**
  * The traces that are in wasm memory, so that callers never free anything. The least recently used make room for
@@ -30,10 +32,18 @@ export class Sessions {
         unwrap(session.receive(numbers.subarray(start, start + NUMBERS_AT_ONCE), numbers.length));
         yield;
       }
-      const outline = unwrap<Outline>(session.open(text));
+      const { stepCount, ...labels } = unwrap<Outline & { stepCount: number }>(session.open(text));
+      const outline: Outline = { ...labels, steps: [], notices: [] };
       if (!computes) return outline;
       do yield;
       while (unwrap(session.compute(SLICE_MS)));
+      for (let first = 0; first < stepCount; first += STEPS_AT_ONCE) {
+        const { steps, notices } = unwrap<Outline>(session.describe(first, Math.min(first + STEPS_AT_ONCE, stepCount)));
+        outline.steps.push(...steps);
+        for (const notice of notices)
+          outline.notices.push({ ...notice, message: noticeMessage(notice, outline.heads) });
+        yield;
+      }
       this.#keep(lesson, session, outline);
       return outline;
     } finally {

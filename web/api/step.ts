@@ -33,7 +33,12 @@ export class Step implements StepOutline {
     this.#index = index;
     this.#session = session;
     defineLazily(this, "values", () => Array.from({ length: this.rows.size }, (_, row) => this.row(row)));
-    defineLazily(this, "exact", () => unwrap(session().exactValues(index)));
+    defineLazily(this, "exact", () => this.fractions());
+  }
+
+  /** @internal `exact`, asked for anew, since a hurried trace may not know it all yet. */
+  fractions(): (string | null)[][] {
+    return unwrap(this.#session().exactValues(this.#index));
   }
 
   /** @internal `flat` with no copy, good until the next call to the core. */

@@ -1,4 +1,3 @@
-import { noticeMessage } from "../wording/errors.ts";
 import { checkWhole, InputError } from "./input-error.ts";
 import { SLICE_MS, type Work } from "./pacing.ts";
 import type { Packed } from "./pack.ts";
@@ -33,10 +32,7 @@ export class Trace {
     this.steps = outline.steps.map((step, index) => new Step(step, index, () => this.session));
     for (const step of this.steps) this.#byName.set(keyOf(step.id, step.head), step);
     for (const { id, head, index } of outline.aliases) this.#byName.set(keyOf(id, head), this.steps[index]);
-    this.notices = unwrap<Notice[]>(this.session.notices()).map((notice) => ({
-      ...notice,
-      message: noticeMessage(notice, this.heads),
-    }));
+    this.notices = outline.notices;
   }
 
   /** @internal */

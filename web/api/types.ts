@@ -46,6 +46,7 @@ export interface StepOutline {
 
 export interface Outline {
   steps: StepOutline[];
+  notices: Notice[];
   aliases: { id: string; head: number | null; index: number }[];
   tokens: string[];
   keyTokens: string[];

@@ -26,8 +26,8 @@ export function* entriesOf(step: Step, trace: Trace): Work<Entry[][]> {
       cells.every(Number.isFinite) ? (cells as number[]) : cells.map((value) => entryFor(value, null));
     return yield* listOf(step.rows.size, (row) => spelled(step.row(row)));
   }
-  const cells = yield* trace.patiently(() => step.cells());
-  return cells.map((line) => line.map(({ value, exact }) => entryFor(value, exact)));
+  const exact = yield* trace.patiently(() => step.fractions());
+  return step.values.map((line, row) => line.map((value, column) => entryFor(value, exact[row]?.[column] ?? null)));
 }
 
 /** 1 on the diagonal of a matrix that need not be square. */

@@ -202,9 +202,11 @@ export class Lab {
   /** Returns whether the core accepted the result. If not, the screen says why. */
   async edit(change: Edit, gesture?: string): Promise<boolean> {
     this.typing.clear();
+    const { lesson } = this;
     const error = await this.document.edit(change, gesture);
     this.refusal = error && FRAME.notChanged(error.message);
-    this.host.refresh();
+    // A change has been shown already.
+    if (error || lesson === this.lesson || this.host.dialog) this.host.refresh();
     return !error;
   }
 

@@ -37,6 +37,7 @@ export class Typing {
       entryAt(this.#document.lesson, step, cell) ??
       (step.row(cell.row)[cell.column] as number);
     const typed: Typed = { text, before };
+    const { lesson } = this.#document;
     this.#cells.set(cellKey(cell), typed);
     try {
       const number = this.#core.parseNumber(text, { mayBeMasked: isAdditiveMask(step) });
@@ -47,8 +48,8 @@ export class Typing {
       typed.error = error.message;
     }
     if (this.at(cell) === typed) this.#forgetIfDone(cell);
-
-    this.#refresh();
+    // A change has been shown already.
+    if (typed.error || typed.isFinished || lesson === this.#document.lesson) this.#refresh();
   }
 
   /** Leaves the cell. Text with an error stays in it, to be corrected. */

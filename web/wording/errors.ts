@@ -142,7 +142,8 @@ const LESSON_MESSAGES: Record<string, Message> = {
   overflow: ({ step, value }, subject) =>
     `The step "${step}" gives numbers too large to compute. ${subject} is the largest input, at ${value}. Use smaller numbers.`,
   "too-deep": ({ limit }) => `The lesson nests lists or objects more than ${limit} deep.`,
-  "too-much-text": ({ limit = "" }) => `The lesson has more than ${whole(limit)} bytes of text.`,
+  "too-much-text": ({ limit = "" }) =>
+    `The lesson has more than ${whole(limit)} bytes of text. A row with any text in it counts whole.`,
   "too-many-numbers": ({ limit = "" }) => `The lesson has more than ${whole(limit)} numbers.`,
   "too-many-items": ({ count = "", limit = "" }, subject) =>
     `${subject} lists ${whole(count)} items, and the limit is ${whole(limit)}.`,
