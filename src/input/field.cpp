@@ -215,7 +215,7 @@ void Field::readRow(Given& into, Index row, Cells cells) const {
       const auto read = cell.is_string() ? parseNumber(cell.get_ref<const std::string&>()) : std::nullopt;
       const Number typed = read && fits(read->value, cells) ? *read : item(index).number(cells);
       value = typed.value;
-      if (typed.exact != typedDecimal(value)) into.typed.emplace_hint(into.typed.end(), Cell{row, column}, typed.exact);
+      into.typed.emplace_hint(into.typed.end(), Cell{row, column}, typed.exact);
     }
   }
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
+#include "input/field.hpp"
 #include "lesson/lesson.hpp"
 #include "trace/exactness.hpp"
 
@@ -14,9 +16,10 @@ struct Session {
   Session& operator=(const Session&) = delete;
   ~Session() = default;
 
-  /// The packed numbers of the lesson, until it is read.
+  /// The lesson as it arrives, until it is read.
   std::vector<double> received;
   std::vector<double> spare;
+  std::unique_ptr<Document> document;
   Lesson lesson;
   Trace trace;
   Exactness exactness{trace};

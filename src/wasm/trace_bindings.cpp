@@ -1,7 +1,7 @@
 #include <emscripten/bind.h>
 #include <emscripten/emscripten.h>
 
-#include <utility>
+#include <memory>
 
 #include "attention/cost.hpp"
 #include "attention/pipeline.hpp"
@@ -35,10 +35,19 @@ std::string receive(Session& session, const Float64Array& numbers, std::size_t t
   });
 }
 
-std::string open(Session& session, const std::string& text) {
+std::string parse(Session& session, const std::string& text) {
+  return reply([&] {
+    session.document = std::make_unique<Document>(text, session.received);
+    return Json();
+  });
+}
+
+std::string open(Session& session) {
   return reply([&] {
     session.spare = std::vector<double>();
-    session.lesson = readLesson(Document(text, std::exchange(session.received, {})).root());
+    session.lesson = readLesson(session.document->root());
+    session.document.reset();
+    session.received = std::vector<double>();
     session.trace = plan(session.lesson);
     return report::object({{"stepCount", session.trace.steps().size()},
                            {"aliases", report::aliases(session.trace)},
@@ -132,6 +141,7 @@ EMSCRIPTEN_BINDINGS(trace) {
   emscripten::class_<Session>("Session")
       .constructor<>()
       .function("receive", &receive)
+      .function("parse", &parse)
       .function("open", &open)
       .function("compute", &compute)
       .function("hurry", &hurry)

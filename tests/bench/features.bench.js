@@ -27,10 +27,9 @@ function worst(name, runs, budget) {
   const medians = Object.keys(runs[0]).map((feature) => [feature, median(runs.map((run) => run[feature]))]);
   const top = medians.sort((a, b) => b[1] - a[1]).slice(0, 3);
   const result = withinBudget(name, top[0][1], budget);
-  return {
-    ...result,
-    detail: `${result.detail}: ${top.map(([feature, time]) => `${feature} ${time.toFixed(0)}`).join(", ")}`,
-  };
+  const ranking = top.map(([feature, time]) => `${feature} ${time.toFixed(0)}`).join(", ");
+  const slowest = Math.max(...runs.flatMap(Object.values));
+  return { ...result, detail: `${result.detail}: ${ranking}; ${slowest.toFixed(0)} in the slowest run` };
 }
 
 export default async function* measure() {

@@ -32,7 +32,9 @@ export class Sessions {
         unwrap(session.receive(numbers.subarray(start, start + NUMBERS_AT_ONCE), numbers.length));
         yield;
       }
-      const { stepCount, ...labels } = unwrap<Outline & { stepCount: number }>(session.open(text));
+      unwrap(session.parse(text));
+      yield;
+      const { stepCount, ...labels } = unwrap<Outline & { stepCount: number }>(session.open());
       const outline: Outline = { ...labels, steps: [], notices: [] };
       if (!computes) return outline;
       do yield;

@@ -2,7 +2,7 @@ import { html, LitElement, type PropertyValues } from "lit";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
 import { copyOf } from "../api/copy.ts";
 import { type Lesson, load, type Trace } from "../api/index.ts";
-import { atOnce } from "../api/pacing.ts";
+import { atOnce, nextTask, SLICE_MS } from "../api/pacing.ts";
 import { exampleHtml } from "../export/index.ts";
 import { FIRST_LESSON } from "../lessons/index.ts";
 import type { OpenOptions } from "../state/host.ts";
@@ -18,6 +18,8 @@ import { dialogView, headerView, stepperView } from "./screen.ts";
 import { documentParsed, fetchLesson, firstSight, inlineText } from "./source.ts";
 import { toolsOf } from "./tools.ts";
 import { allowDrop, handleDrop, handlePaste } from "./transfers.ts";
+
+const LARGE_TRACE = 100_000;
 
 /** docs/element.md describes the attributes, properties, events and CSS variables. */
 export class AttentionLab extends LitElement {
@@ -182,7 +184,16 @@ export class AttentionLab extends LitElement {
 
   protected override scheduleUpdate(): Promise<unknown> | undefined {
     const update = () => void super.scheduleUpdate();
-    return this.#controller?.lab?.prepare()?.then(update, update) ?? update();
+    return (this.#controller?.lab?.wake() ?? this.#rehearse())?.then(update, update) ?? update();
+  }
+
+  /** A large lesson's explanation and heat maps are kept once made, so a slow render can be done in two tasks. */
+  #rehearse(): Promise<unknown> | undefined {
+    if ((this.#controller?.lab?.trace.steps.reduce((sum, { numbers }) => sum + numbers, 0) ?? 0) < LARGE_TRACE)
+      return undefined;
+    const start = performance.now();
+    this.render();
+    return performance.now() - start > SLICE_MS ? nextTask() : undefined;
   }
 
   protected override willUpdate(changed: PropertyValues): void {

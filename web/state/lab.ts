@@ -1,5 +1,5 @@
 import type { CellAddress, Experiment, Explanation, Lesson, Step, Trace } from "../api/index.ts";
-import { nextTask, SLICE_MS, type Work } from "../api/pacing.ts";
+import { nextTask, type Work } from "../api/pacing.ts";
 import { type Edit, patched } from "../editing/fields.ts";
 import { type Equation, equationOf, type Place } from "../present/equation.ts";
 import { cellKey } from "../present/expressions.ts";
@@ -256,16 +256,10 @@ export class Lab {
     for (const trace of this.#traces) trace.release();
   }
 
-  /**
-   * Does ahead of a render what could make it too long: computing again a trace that was given back, and explaining a
-   * sum of thousands of terms. Gives nothing if the render can follow at once.
-   */
-  prepare(): Promise<unknown> | undefined {
+  /** Computes again whatever was given back or had to make room. Gives nothing if there is no need. */
+  wake(): Promise<unknown> | undefined {
     const asleep = this.#traces.filter((trace) => trace.isAsleep);
-    if (asleep.length) return Promise.all(asleep.map((trace) => this.host.work(trace.wake())));
-    const start = performance.now();
-    this.hurried(() => this.explanation);
-    return performance.now() - start > SLICE_MS ? nextTask() : undefined;
+    return asleep.length ? Promise.all(asleep.map((trace) => this.host.work(trace.wake()))) : undefined;
   }
 
   /** Lets `read` take as approximate the cells whose fractions are slow to find. The screen follows once they are found. */

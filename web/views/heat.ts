@@ -5,6 +5,8 @@ import type { Figure } from "../present/equation.ts";
 
 const LEVELS = 5;
 const MANY_CELLS = 400;
+/** All of the largest attention map. A larger matrix is drawn from some of its rows. */
+const MOST_CELLS_READ = 512 * 512;
 const peaks = new WeakMap<Step, number>();
 const drawings = new WeakMap<Step, Map<string, Drawing>>();
 
@@ -42,12 +44,13 @@ function strongest(
   { flat, start, rowStride, columnStride }: Figure["layout"],
   rows: number[],
   columns: number[],
+  rowStep: number,
 ): number {
   const [top = 0, bottom = 0] = rows;
   const [left = 0, right = 0] = columns;
   let best = Number.NEGATIVE_INFINITY;
   let bestSize = -1;
-  for (let row = top; row < bottom; row++) {
+  for (let row = top; row < bottom; row += rowStep) {
     for (let column = left; column < right; column++) {
       const value = flat[start + row * rowStride + column * columnStride] as number;
       const size = Math.abs(value);
@@ -66,10 +69,11 @@ function draw(figure: Figure, most: number): Drawing {
   const side = Math.max(rows, columns) > 12 ? 1 : 0.88;
   const paths = Array<string>(LEVELS + 2).fill("");
   const { layout } = figure;
+  const rowStep = Math.ceil((figure.rows.size * figure.columns.size) / MOST_CELLS_READ);
   for (let row = 0; row < rows; row++) {
     const rowSpan = span(row, rows, figure.rows.size);
     columnSpans.forEach((columnSpan, column) => {
-      const value = strongest(layout, rowSpan, columnSpan);
+      const value = strongest(layout, rowSpan, columnSpan, rowStep);
       // Shape tells what colour cannot: a negative cell is a minus sign, and a masked one a stroke or a gap.
       if (value === Number.NEGATIVE_INFINITY)
         paths[LEVELS + 1] += side < 1 ? `M${column + 0.15} ${row + 0.75}l.6-.6` : "";
