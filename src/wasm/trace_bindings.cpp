@@ -20,16 +20,18 @@ using emscripten::val;
 
 EMSCRIPTEN_DECLARE_VAL_TYPE(Float64Array);
 
-/// Takes the next of a lesson's `total` packed numbers. Most of the time goes into memory's first use, so as much again
-/// is used here, a piece at a time, and left for the lesson's matrices.
-std::string receive(Session& session, const Float64Array& numbers, std::size_t total) {
+/// Takes the next of a lesson's `total` packed numbers. Most of the time goes into memory's first use. So a caller that
+/// `pauses` has as much again used here, a piece at a time, and left for the lesson's matrices.
+std::string receive(Session& session, const Float64Array& numbers, std::size_t total, bool pauses) {
   return reply([&] {
     const std::size_t start = session.received.size();
     const auto count = numbers["length"].as<std::size_t>();
-    for (auto* memory : {&session.received, &session.spare}) {
-      memory->reserve(total);
-      memory->resize(start + count);
-    }
+    const auto extend = [&](std::vector<double>& memory) {
+      memory.reserve(total);
+      memory.resize(start + count);
+    };
+    extend(session.received);
+    if (pauses) extend(session.spare);
     val(emscripten::typed_memory_view(count, session.received.data() + start)).call<void>("set", numbers);
     return Json();
   });

@@ -6,6 +6,7 @@ import { parseJson } from "./json.ts";
 import { defineLazily } from "./lazy.ts";
 import type { Entry, Lesson } from "./lesson.ts";
 import { atOnce, listOf, transposed, type Work } from "./pacing.ts";
+import { rowOf } from "./rows.ts";
 import type { Coded } from "./types.ts";
 import { unwrap } from "./wasm.ts";
 import type { Cells } from "./worker.ts";
@@ -87,27 +88,37 @@ export function* parseMatrix(engine: Engine, text: string, options: MatrixOption
   const { values, fractions, columns, notes, isBoolean, ...labels } = yield* readCells(engine, text, options);
 
   const lines = fractions.split("\n");
-  function* grid<Cell>(cell: (value: number, exact: string | null) => Cell): Work<Cell[][]> {
-    const rows = yield* listOf(values.length / columns, (row) =>
-      (lines[row] as string)
-        .split(" ")
-        .map((exact, column) => cell(values[row * columns + column] as number, exact || null)),
-    );
+  const valuesIn = (row: number) => rowOf(values, columns, row);
+  const fractionsIn = (row: number) => (lines[row] as string).split(" ").map((exact) => exact || null);
+
+  // Changed in place, since a mapped row would keep each number in a box of its own.
+  function entriesIn(row: number): Entry[] {
+    const entries: Entry[] = valuesIn(row);
+    fractionsIn(row).forEach((exact, column) => {
+      const entry = entryFor(entries[column] as number, exact, values.length <= MOST_EXACT_CELLS);
+      if (entry !== entries[column]) entries[column] = entry;
+    });
+    return entries;
+  }
+
+  function* grid<Cell>(cellsIn: (row: number) => Cell[]): Work<Cell[][]> {
+    const rows = yield* listOf(values.length / columns, cellsIn);
     return options.transpose ? yield* transposed(rows) : rows;
   }
+
   const names = [labels.rowLabels, labels.columnLabels].map((list) => (list.length ? list : null));
   const [rowLabels = null, columnLabels = null] = options.transpose ? names.reverse() : names;
   if (options.transpose) notes.push({ code: "transposed", parameters: {} });
 
   const parsed = {
-    values: yield* grid((value) => value),
-    entries: yield* grid((value, exact) => entryFor(value, exact, values.length <= MOST_EXACT_CELLS)),
+    values: yield* grid(valuesIn),
+    entries: yield* grid(entriesIn),
     rowLabels,
     columnLabels,
     isBoolean,
     reading: notes.map(({ code, parameters }) => readingSentence(code, parameters)),
   };
-  return defineLazily(parsed as ParsedMatrix, "exact", () => atOnce(grid((_, exact) => exact)));
+  return defineLazily(parsed as ParsedMatrix, "exact", () => atOnce(grid(fractionsIn)));
 }
 
 export function* parseLesson({ limits }: Engine, text: string): Work<Lesson> {

@@ -29,9 +29,10 @@ export class Sessions {
     const session = new this.#module.Session();
     try {
       for (let start = 0; start < numbers.length; start += NUMBERS_AT_ONCE) {
-        unwrap(session.receive(numbers.subarray(start, start + NUMBERS_AT_ONCE), numbers.length));
-        yield;
+        const pauses = Boolean(yield);
+        unwrap(session.receive(numbers.subarray(start, start + NUMBERS_AT_ONCE), numbers.length, pauses));
       }
+      yield;
       unwrap(session.parse(text));
       yield;
       const { stepCount, ...labels } = unwrap<Outline & { stepCount: number }>(session.open());

@@ -1,5 +1,6 @@
 import { checkWhole } from "./input-error.ts";
 import { defineLazily } from "./lazy.ts";
+import { rowOf } from "./rows.ts";
 import type { Axis, Explanation, Operand, Region, Shown, StepOutline } from "./types.ts";
 import { type Session, unwrap } from "./wasm.ts";
 
@@ -48,12 +49,8 @@ export class Step implements StepOutline {
 
   /** @internal One row of `values`. */
   row(row: number): (number | null)[] {
-    const { size } = this.columns;
-    const values = this.glimpse.subarray(row * size, (row + 1) * size);
-    // Starting with a fraction keeps the numbers unboxed.
-    const cells = Array<number>(size).fill(0.5);
-    for (let column = 0; column < size; column++) cells[column] = (values[column] as number) + 0;
-    return values.includes(Number.NaN) ? cells.map((cell) => (Number.isNaN(cell) ? null : cell)) : cells;
+    const cells = rowOf(this.glimpse, this.columns.size, row);
+    return cells.includes(Number.NaN) ? cells.map((cell) => (Number.isNaN(cell) ? null : cell)) : cells;
   }
 
   /** The values row by row, with NaN where undefined. */
