@@ -14,7 +14,7 @@ const MOST_CHANGES_IN_ROW = 16;
 
 function changedPlaces(before: unknown[], after: unknown[]): number[] {
   const places = [];
-  for (let index = 0; index < before.length; index++) if (before[index] !== after[index]) places.push(index);
+  for (let index = 0; index < before.length; index++) if (before.at(index) !== after.at(index)) places.push(index);
   return places;
 }
 

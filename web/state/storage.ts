@@ -1,6 +1,7 @@
 // Local storage, which a sandbox, a private window or a full quota can each make throw.
 
 import type { Work } from "../api/pacing.ts";
+import { isNumbers } from "../api/rows.ts";
 import { jsonOf } from "../present/lesson-text.ts";
 import { textUpTo } from "../present/writing.ts";
 
@@ -75,7 +76,8 @@ export function* fingerprint(root: object): Work<string> {
           .filter(([, field]) => field !== undefined)
           .sort(([a], [b]) => (a < b ? -1 : 1));
     mix(~items.length);
-    for (let index = 0; index < items.length; index++) if (!mixLeaf(items[index])) yield* walk(items[index]);
+    if (isNumbers(items)) items.forEach(mixLeaf);
+    else for (const item of items) if (!mixLeaf(item)) yield* walk(item);
     yield;
   }
 
