@@ -39,7 +39,7 @@ const BROWSERS = { firefox, webkit };
 const INDEX = pathToFileURL(join(dist, "index.html")).href;
 const screenshots = join(root, "build", "browsers");
 
-// These three run in the page.
+// These run in the page.
 function matrixText(step) {
   const body = document.querySelector("attention-lab")?.shadowRoot?.querySelector(`.matrix[data-step="${step}"] tbody`);
   const text = (cell) => cell.querySelector("input")?.value ?? cell.textContent.trim();
@@ -53,6 +53,17 @@ function middleOf(selector, text) {
 }
 
 const sharedLink = () => document.querySelector("attention-lab").shadowRoot.querySelector(".offer textarea")?.value;
+
+function countWorkerReplies() {
+  window.replies = 0;
+  window.Worker = class extends Worker {
+    constructor(address) {
+      super(address);
+      this.addEventListener("message", () => window.replies++);
+    }
+  };
+  return true;
+}
 
 /** The first value that `read` gives which `accepts` takes or, after half a minute, the last. */
 async function settled(read, accepts) {
@@ -100,6 +111,19 @@ async function check(name, browser) {
   await open(link.replace("step=x", "step=output"));
   await expect("output", "1 | 4.5");
   console.log("An edit survives a link.");
+
+  await open(`${INDEX}#lesson=cat-sat&step=q`);
+  await expect("q", LESSONS["cat-sat"].q);
+  await browser.evaluate(countWorkerReplies);
+  await click("button", "Practise");
+  await click("button", "New numbers");
+  const drawn = await settled(
+    () => browser.evaluate(matrixText, "q"),
+    (text) => text !== LESSONS["cat-sat"].q,
+  );
+  assert.notEqual(drawn, LESSONS["cat-sat"].q);
+  assert.equal(await browser.evaluate(() => window.replies), 2, `${name} did not use a worker.`);
+  console.log("A worker draws new numbers.");
 }
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BROWSERS);
