@@ -188,19 +188,23 @@ Index Field::rowLength() const {
   return static_cast<Index>(length);
 }
 
+void Field::readPackedRow(Given& into, Index row, Cells cells) const {
+  double* const values = &into.values(row, 0);
+  const auto packed = packedRow();
+  std::ranges::copy(packed, values);
+  // One sum vouches for a whole row, which keeps millions of numbers quick to read.
+  double total = 0;
+  for (const double *cell = values, *end = values + into.columns; cell != end; ++cell) total += *cell;
+  if (std::isfinite(total) && cells != Cells::Boolean) return;
+  for (Index column = 0; column < into.columns; ++column) {
+    if (fits(values[column], cells)) continue;
+    values[column] = Field(Json(values[column]), into.pathOf({row, column})).number(cells).value;
+  }
+}
+
 void Field::readRow(Given& into, Index row, Cells cells) const {
   if (!isList()) {
-    double* const values = &into.values(row, 0);
-    const auto packed = packedRow();
-    std::ranges::copy(packed, values);
-    // One sum vouches for a whole row, which keeps millions of numbers quick to read.
-    double total = 0;
-    for (const double *cell = values, *end = values + into.columns; cell != end; ++cell) total += *cell;
-    if (std::isfinite(total) && cells != Cells::Boolean) return;
-    for (Index column = 0; column < into.columns; ++column) {
-      if (fits(values[column], cells)) continue;
-      values[column] = Field(Json(values[column]), into.pathOf({row, column})).number(cells).value;
-    }
+    readPackedRow(into, row, cells);
     return;
   }
   for (Index column = 0; column < into.columns; ++column) {

@@ -65,6 +65,7 @@ class Field {
   [[nodiscard]] Field item(std::size_t index) const;
   [[nodiscard]] Field member(std::string_view name, const Json& value) const;
   [[nodiscard]] Index rowLength() const;
+  void readPackedRow(Given& into, Index row, Cells cells) const;
   void readRow(Given& into, Index row, Cells cells) const;
 
   const Json* value_;
